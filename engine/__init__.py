@@ -1,0 +1,1 @@
+"""Text and arrays in, arrays out: no Django, settings, clock or network."""

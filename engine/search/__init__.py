@@ -1,0 +1,1 @@
+"""The query language, the index that answers it, and near-duplicates."""

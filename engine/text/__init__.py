@@ -1,0 +1,1 @@
+"""From text to tokens: language, word splitting, stems."""

@@ -1,0 +1,35 @@
+"""Find the names that must be kept whole, however many there are, in one pass."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from engine.text.characters import compose, fold, simplify
+
+_LETTER = r"[^\W\u3040-\u9fff\uac00-\ud7a3]"
+# Chinese has no spaces and Korean particles follow a name directly; elsewhere it is a whole word.
+_START = rf"(?:(?=[\u3040-\u9fff])|(?=[가-힣])(?<![가-힣])|(?![가-힣])(?<!{_LETTER}))"
+_END = rf"(?!(?<={_LETTER}){_LETTER})"
+
+
+def term_of(name: str) -> str:
+    return re.sub(r"[~+/]", lambda mark: f"%{ord(mark[0]):x}", fold(" ".join(name.split())))
+
+
+def _tree(names: list[str]) -> str:
+    """Sorted names as a pattern that shares their common beginnings, longest match first."""
+    branches = [
+        (r"[ \t\r\n]{1,8}" if first == " " else re.escape(first)) + _tree([n[1:] for n in group])
+        for first, group in groupby(filter(None, names), lambda name: name[0])
+    ]
+    return f"(?:{'|'.join(branches)}){'?' if '' in names else ''}" if branches else ""
+
+
+class Names:
+    def __init__(self, names: Iterable[str]) -> None:
+        spellings = sorted({" ".join(simplify(compose(name)).lower().split()) for name in names})
+        tree = _tree([spelling for spelling in spellings if spelling])
+        self._pattern = re.compile(_START + tree + _END, re.IGNORECASE) if tree else None
+
+    def find(self, text: str) -> Iterator[re.Match[str]]:
+        return self._pattern.finditer(simplify(text)) if self._pattern else iter(())

@@ -1,0 +1,1 @@
+"""From tokens to sparse vectors: counts, vocabulary, weighting."""

@@ -1,0 +1,102 @@
+"""Term frequencies. Terms are known by their 64-bit hashes, so no process has to assign ids."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from engine.arrays import Bools, Floats, Hashes, Ints
+from engine.numbering import number
+from engine.text.tokens import BOUND, PART, WEIGHTLESS, Tokens
+
+_WEIGHTLESS, _BOUND, _PART = ord(WEIGHTLESS), ord(BOUND), ord(PART)
+
+
+@dataclass(frozen=True)
+class Stream:
+    """Every token of a batch, in order. Document i has tokens `bounds[i]` to `bounds[i + 1]`."""
+
+    hashes: Hashes
+    has_weight: Bools
+    in_title: Bools
+    bounds: Ints
+
+
+@dataclass(frozen=True)
+class Counts:
+    """A (documents, terms) matrix, and the hash of each column's term."""
+
+    matrix: csr_array
+    hashes: Hashes
+
+
+@njit(cache=True, nogil=True)
+def _read(text: NDArray[np.uint8], documents: int) -> tuple[Hashes, Bools, Bools, Ints]:
+    most = len(text) // 2
+    hashes = np.empty(most, np.uint64)
+    has_weight, in_title = np.empty(most, np.bool_), np.empty(most, np.bool_)
+    bounds = np.zeros(documents + 1, np.int64)
+    count = at = document = 0
+    is_title = True
+    while at < len(text):
+        if text[at] > 0x20:
+            has_weight[count] = text[at] != _WEIGHTLESS and text[at] != _BOUND
+            in_title[count] = is_title
+            value = np.uint64(0xCBF29CE484222325)  # FNV-1a; stored models depend on it
+            while text[at] > 0x20:
+                if text[at] != _PART:
+                    value = (value ^ np.uint64(text[at])) * np.uint64(0x100000001B3)
+                at += 1
+            hashes[count] = value
+            count += 1
+        if text[at] == 0x0A:
+            is_title = False
+        elif text[at] == 0:
+            is_title = True
+            document += 1
+            bounds[document] = count
+        at += 1
+    return hashes[:count], has_weight[:count], in_title[:count], bounds
+
+
+def read(documents: Sequence[str]) -> Stream:
+    """Hash the tokens of documents, each given as its `Tokens.terms` or `Tokens.words`."""
+    text = np.frombuffer("\0".join([*documents, ""]).encode(), np.uint8)
+    return Stream(*_read(text, len(documents)))
+
+
+@njit(cache=True, nogil=True)
+def _add_up(columns: Ints, width: int, amounts: Floats, bounds: Ints) -> tuple[Floats, Ints, Ints]:
+    data, indices = np.empty(len(columns), np.float32), np.empty(len(columns), np.int32)
+    indptr = np.zeros(len(bounds), np.int32)
+    place = np.zeros(width, np.int32)  # one past each column's latest entry
+    size = 0
+    for row in range(len(bounds) - 1):
+        for token in range(bounds[row], bounds[row + 1]):
+            column = columns[token]
+            if place[column] > indptr[row]:
+                data[place[column] - 1] += amounts[token]
+            else:
+                data[size], indices[size] = amounts[token], column
+                size += 1
+                place[column] = size
+        indptr[row + 1] = size
+    return data[:size], indices[:size], indptr
+
+
+def count(hashes: Hashes, amounts: Floats, bounds: Ints) -> Counts:
+    """Add up the amounts of equal hashes within each document. A row's columns are not sorted."""
+    columns, firsts = number(hashes)
+    arrays = _add_up(columns, len(firsts), amounts.astype(np.float32, copy=False), bounds)
+    return Counts(csr_array(arrays, shape=(len(bounds) - 1, len(firsts))), hashes[firsts])
+
+
+def count_terms(documents: Sequence[Tokens], title_weight: float = 1) -> Counts:
+    """The tf of each term that carries weight; one in a title counts `title_weight` times."""
+    stream = read([document.terms for document in documents])
+    kept = np.flatnonzero(stream.has_weight)
+    amounts = np.array([1, title_weight], np.float32).take(stream.in_title.take(kept))
+    return count(stream.hashes.take(kept), amounts, np.searchsorted(kept, stream.bounds))

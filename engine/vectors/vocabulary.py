@@ -1,0 +1,58 @@
+"""The terms of a set of documents, with their document and collection frequencies."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from engine.arrays import Bools, Floats, Hashes, Ints
+from engine.vectors.counts import Counts
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    hashes: Hashes = field(default_factory=lambda: np.empty(0, np.uint64))  # sorted
+    df: Ints = field(default_factory=lambda: np.empty(0, np.int32))
+    cf: Floats = field(default_factory=lambda: np.empty(0, np.float32))
+    documents: int = 0
+
+    @classmethod
+    def of(cls, counts: Counts) -> "Vocabulary":
+        matrix, order = counts.matrix, np.argsort(counts.hashes)
+        df = np.bincount(matrix.indices, minlength=len(order)).astype(np.int32)
+        cf = np.ones(matrix.shape[0], np.float32) @ matrix
+        return cls(counts.hashes[order], df[order], cf[order], matrix.shape[0])
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    def __add__(self, other: "Vocabulary") -> "Vocabulary":
+        is_new = self.columns(other.hashes) < 0
+        places = np.searchsorted(self.hashes, other.hashes[is_new])
+        hashes = np.insert(self.hashes, places, other.hashes[is_new])
+        df, cf = np.insert(self.df, places, 0), np.insert(self.cf, places, 0)
+        columns = np.searchsorted(hashes, other.hashes)
+        df[columns] += other.df
+        cf[columns] += other.cf
+        return Vocabulary(hashes, df, cf, self.documents + other.documents)
+
+    def only(self, kept: Bools) -> "Vocabulary":
+        return Vocabulary(self.hashes[kept], self.df[kept], self.cf[kept], self.documents)
+
+    def columns(self, hashes: Hashes) -> Ints:
+        """The column of each hash, or -1."""
+        if not len(self):
+            return np.full(len(hashes), -1, np.int32)
+        order = np.argsort(hashes)  # sorted keys are searched several times as fast
+        places = np.empty(len(hashes), np.int32)
+        places[order] = np.minimum(np.searchsorted(self.hashes, hashes[order]), len(self) - 1)
+        return np.where(self.hashes[places] == hashes, places, -1)
+
+    def vectors(self, counts: Counts) -> csr_array:
+        """The counts in this vocabulary's columns, without the terms that it lacks."""
+        matrix = counts.matrix
+        columns = self.columns(counts.hashes).take(matrix.indices)
+        arrays = (matrix.data * (columns >= 0), np.maximum(columns, 0), matrix.indptr.copy())
+        vectors = csr_array(arrays, shape=(matrix.shape[0], len(self) or 1))
+        vectors.eliminate_zeros()
+        return vectors
