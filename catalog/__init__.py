@@ -1,0 +1,1 @@
+"""Django apps for what is known about documents, the same for every reader."""

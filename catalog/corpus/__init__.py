@@ -1,0 +1,1 @@
+"""Corpora, their members, their documents and the change log."""

@@ -1,0 +1,84 @@
+"""A batch of documents on its way through the pipeline, and its first stage, analysis."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db.models import QuerySet
+
+from catalog import rows
+from catalog.corpus.models import Analysis, Corpus, Document
+from engine.text.tokens import Text, Tokens
+
+MOST_CHARACTERS = 8_000_000  # in one batch, to bound its memory
+
+
+@dataclass(slots=True)
+class Entry:
+    """What the stages know about one document."""
+
+    id: int
+    sequence: int
+    day: float
+    duplicate_of: int | None
+    published: datetime | None
+    source: str
+    text: Text
+    tokens: Tokens
+    version: str | None  # of its analysis
+    categories: set[int] = field(default_factory=set)  # after filing; ancestors included
+
+
+@dataclass
+class Batch:
+    """Stages compute outside any transaction, and leave their `writes` for one short one."""
+
+    corpus: Corpus
+    entries: list[Entry]
+    writes: list[Callable[[], object]] = field(default_factory=list)
+    changed: set[int] = field(default_factory=set)  # documents for the change log
+
+    @classmethod
+    def load(cls, corpus: Corpus, documents: QuerySet[Document]) -> "Batch":
+        """As many of the documents, from the first on, as fit in a batch."""
+        found = documents.values_list(
+            *("pk", "sequence", "day", "duplicate_of", "published", "source"),
+            *("title", "text", "declared_language"),
+            *("analysis__language", "analysis__words", "analysis__terms", "analysis__version"),
+        )
+        entries, characters = [], 0
+        for row in found[: rows.CHUNK].iterator(chunk_size=200):
+            entries.append(Entry(*row[:6], Text(*row[6:9]), Tokens(*row[9:12]), row[12]))
+            characters += len(row[7])
+            if characters > MOST_CHARACTERS:
+                break
+        return cls(corpus, entries)
+
+    @property
+    def ids(self) -> list[int]:
+        return [entry.id for entry in self.entries]
+
+
+def analyse(batch: Batch) -> None:
+    """Give current tokens to the entries that lack them."""
+    lexicon = batch.corpus.lexicon
+    version = lexicon.version
+    lacking = [entry for entry in batch.entries if entry.version != version]
+    if not lacking:
+        return
+    from engine.text.analysis import analyser_for
+
+    outdated = [entry.id for entry in lacking if entry.version]
+    for entry, tokens in zip(
+        lacking, analyser_for(lexicon)([e.text for e in lacking]), strict=True
+    ):
+        if tokens != entry.tokens:
+            batch.changed.add(entry.id)
+        entry.tokens, entry.version = tokens, version
+
+    def write() -> None:
+        Analysis.objects.filter(pk__in=outdated).delete()
+        fields = ["document", "version", *Tokens._fields]
+        rows.insert(Analysis, fields, ((entry.id, version, *entry.tokens) for entry in lacking))
+
+    batch.writes.append(write)

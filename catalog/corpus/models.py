@@ -1,0 +1,215 @@
+import re
+import uuid
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from engine.text.lexicon import Lexicon
+
+
+def validate_time_zone(name: str) -> None:
+    if name not in available_timezones():
+        raise ValidationError(_("Give a time zone such as UTC or Asia/Seoul."))
+
+
+def _entries(text: str, separators: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, re.split(f"[{separators}]", text))))
+
+
+class Corpus(models.Model):
+    class Kind(models.TextChoices):
+        STREAM = "stream", _("News stream, grouped into events")
+        COLLECTION = "collection", _("Collection, without events")
+
+    name = models.SlugField(
+        _("name"),
+        unique=True,
+        allow_unicode=True,
+        help_text=_("Letters, digits and hyphens. It appears in addresses and commands."),
+    )
+    description = models.CharField(_("description"), max_length=300, blank=True)
+    kind = models.CharField(_("kind"), max_length=20, choices=Kind, default=Kind.STREAM)
+    is_public = models.BooleanField(_("open for reading without login"), default=False)
+    time_zone = models.CharField(
+        _("time zone"),
+        max_length=60,
+        default="UTC",
+        validators=[validate_time_zone],
+        help_text=_("Pages show times in it, and imported dates without a zone are in it."),
+    )
+    synonyms = models.TextField(
+        _("synonyms"), blank=True, help_text=_("One group to a line, with commas: UK, Britain")
+    )
+    stop_words = models.TextField(
+        _("stop words"),
+        blank=True,
+        help_text=_("One to a line. They can be searched for, but decide no category or event."),
+    )
+    names = models.TextField(
+        _("names to keep whole"),
+        blank=True,
+        help_text=_("One to a line. They are never split or shortened."),
+    )
+    uuid = models.UUIDField(default=uuid.uuid4, editable=False)  # names its caches on disk
+
+    class Meta:
+        ordering = ["name"]
+        verbose_name, verbose_name_plural = _("corpus"), _("corpora")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_stream(self) -> bool:
+        return self.kind == self.Kind.STREAM
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(
+            stop_words=_entries(self.stop_words, "\n,，、"),
+            synonyms=tuple(_entries(line, ",，、") for line in _entries(self.synonyms, "\n")),
+            names=_entries(self.names, "\n"),
+        )
+
+
+class Role(models.IntegerChoices):
+    READER = 1, _("Reader")
+    EDITOR = 2, _("Editor")
+    ADMINISTRATOR = 3, _("Administrator")
+
+
+class Membership(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, verbose_name=_("user"))
+    role = models.PositiveSmallIntegerField(_("role"), choices=Role, default=Role.READER)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["corpus", "user"], name="one_role_each")]
+        verbose_name, verbose_name_plural = _("member"), _("members")
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+
+class Import(models.Model):
+    """One file's arrival."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="imports")
+    name = models.TextField()
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Document(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="documents", db_index=False)
+    origin = models.ForeignKey(Import, models.RESTRICT, related_name="documents")
+    key = models.CharField(max_length=500)  # the imported id, or what stands for one
+    key_is_number = models.BooleanField(default=False)
+
+    # Null until its import is stored whole, and again after an edit.
+    sequence = models.BigIntegerField(null=True)
+    # Days since 1970, for nearness in time: its date, or that of the documents it came with.
+    day = models.FloatField(default=0)
+    duplicate_of = models.ForeignKey(
+        "self", models.SET_NULL, null=True, related_name="copies", db_index=False
+    )
+    is_complete = models.BooleanField(default=False)
+    # Digest of the labels last imported, so that repeating an import spares editors' corrections.
+    imported_labels = models.CharField(max_length=16, blank=True)
+
+    published = models.DateTimeField(null=True)
+    declared_language = models.CharField(max_length=8, blank=True)
+    source = models.TextField(blank=True)
+    url = models.TextField(blank=True)
+    metadata = models.JSONField(default=dict)
+    title = models.TextField(blank=True)
+    text = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["corpus", "key"], name="one_document_for_a_key")
+        ]
+        indexes = [
+            models.Index(fields=["corpus", "sequence"]),
+            models.Index(
+                fields=["duplicate_of"],
+                name="copies",
+                condition=models.Q(duplicate_of__isnull=False),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title or self.key
+
+    @property
+    def original_id(self) -> int:
+        return self.duplicate_of_id or self.pk
+
+
+class Analysis(models.Model):
+    """A document's tokens. Everything that reads words reads these."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True)
+    version = models.CharField(max_length=20)
+    language = models.CharField(max_length=8)
+    words = models.TextField()
+    terms = models.TextField()
+
+    def __str__(self) -> str:
+        return self.words[:80]
+
+
+class Cursor(models.Model):
+    """How far the pipeline has come in a corpus, in sequence numbers."""
+
+    corpus = models.OneToOneField(Corpus, models.CASCADE, primary_key=True)
+    admitted = models.BigIntegerField(default=0)
+    processed = models.BigIntegerField(default=0)
+    # When the model or the analyser changes, the documents from `stale` down are gone over again.
+    setup = models.CharField(max_length=100, blank=True)
+    stale = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.processed} of {self.admitted}"
+
+
+class Change(models.Model):
+    """An entry of the change log: these documents are new, different or gone."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="changes", db_index=False)
+    number = models.BigIntegerField()
+    documents = models.JSONField()
+    affects_training = models.BooleanField()
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["corpus", "number"], name="change_order")]
+
+    def __str__(self) -> str:
+        return f"change {self.number}"
+
+
+class Chunk(models.Model):
+    """A piece of a large value: an uploaded file, a model, word statistics."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="chunks", db_index=False)
+    name = models.CharField(max_length=100)
+    position = models.PositiveIntegerField()
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["corpus", "name", "position"], name="chunk_order")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.name}, chunk {self.position}"

@@ -1,0 +1,1 @@
+"""Background work as rows: claim, lease, progress, cancel."""

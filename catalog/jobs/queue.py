@@ -1,0 +1,70 @@
+"""Adding jobs, stopping them, and finding those that can start.
+
+Jobs of one kind in one corpus run one at a time, oldest first.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Now
+
+from catalog.jobs.models import ACTIVE, Job, State
+
+SHORT, LONG = "short", "long"
+MOST_LAPSES = 3  # after that many, it is the job that kills its workers
+
+
+@dataclass(frozen=True)
+class Task:
+    """A kind of job. `function` is the dotted path of a function of a `Run` and the arguments."""
+
+    function: str
+    title: str
+    queue: str
+
+    def jobs(self, corpus_id: int) -> QuerySet[Job]:
+        return Job.objects.filter(corpus_id=corpus_id, function=self.function)
+
+    @transaction.atomic
+    def request(self, corpus_id: int, user: Any = None, subject: str = "", **arguments: Any) -> Job:
+        """Add a job, unless the same one is waiting already."""
+        # The lock keeps a waiting job from starting before the caller's changes are committed.
+        for job in self.jobs(corpus_id).filter(state=State.WAITING).select_for_update():
+            if job.arguments == arguments:
+                return job
+        return Job.objects.create(
+            corpus_id=corpus_id, user=user, subject=subject, arguments=arguments, **vars(self)
+        )
+
+
+def startable() -> QuerySet[Job]:
+    in_the_way = Job.objects.filter(
+        Q(state=State.RUNNING) | Q(state=State.WAITING, pk__lt=OuterRef("pk")),
+        corpus=OuterRef("corpus"),
+        function=OuterRef("function"),
+    )
+    return Job.objects.filter(~Exists(in_the_way), state=State.WAITING).order_by("pk")
+
+
+def cancel(jobs: QuerySet[Job]) -> None:
+    """A running job stops when it next reports; what it has saved stays."""
+    jobs.filter(state__in=ACTIVE).update(state=State.CANCELLED, finished=Now())
+
+
+def resume(jobs: QuerySet[Job]) -> None:
+    stopped = jobs.filter(state__in=(State.FAILED, State.CANCELLED))
+    stopped.update(state=State.WAITING, error="", lapses=0, sent=None, finished=None)
+
+
+def sweep() -> None:
+    """Requeue the jobs whose workers have died."""
+    lapsed = Job.objects.filter(state=State.RUNNING, lease_until__lt=Now())
+    if lapsed.exists():  # reading first keeps an idle portal from taking the write lock
+        lapsed.filter(lapses__gte=MOST_LAPSES).update(
+            state=State.FAILED,
+            finished=Now(),
+            error="Its worker died several times at the same point, perhaps for lack of memory.",
+        )
+        lapsed.update(state=State.WAITING, sent=None, lapses=F("lapses") + 1)

@@ -1,0 +1,111 @@
+"""Running a job under a lease."""
+
+import logging
+import threading
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from typing import Any
+
+from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db.models.functions import Now
+from django.utils.module_loading import import_string
+
+from catalog.jobs.models import Job, State
+from catalog.jobs.queue import startable, sweep
+
+LEASE = timedelta(seconds=20)
+RENEWAL = 4  # seconds
+POLL = 0.1  # seconds between looks at a job that another process runs
+
+Watcher = Callable[[Job], None]
+logger = logging.getLogger(__name__)
+
+
+class JobError(Exception):
+    """A failure that the user can mend, in one sentence."""
+
+
+class Stopped(Exception):
+    """The job was cancelled, or another worker has taken it over."""
+
+
+class Run:
+    """One worker's hold on a job."""
+
+    def __init__(self, job: Job, watcher: Watcher | None) -> None:
+        self.job, self._watcher = job, watcher
+        self._held = Job.objects.filter(pk=job.pk, holder=job.holder, state=State.RUNNING)
+
+    def report(self, **fields: Any) -> None:
+        """Store progress (`done`, `total`, `result`), or raise `Stopped`."""
+        if not self._held.update(lease_until=Now() + LEASE, **fields):
+            raise Stopped
+        vars(self.job).update(fields)
+        if self._watcher:
+            self._watcher(self.job)
+
+    @contextmanager
+    def saving(self) -> Iterator[None]:
+        """A transaction that commits only while this worker holds the job."""
+        with transaction.atomic():
+            self.report(lapses=0)
+            yield
+            self.report()
+
+    def _renew(self, over: threading.Event) -> None:
+        while not over.wait(RENEWAL):
+            with suppress(DatabaseError):  # the next beat tries again
+                self._held.update(lease_until=Now() + LEASE)
+            connection.close()
+
+    def execute(self) -> None:
+        over = threading.Event()
+        threading.Thread(target=self._renew, args=[over], daemon=True).start()
+        try:
+            import_string(self.job.function)(self, **self.job.arguments)
+        except Stopped:
+            pass
+        except JobError as error:
+            self._held.update(state=State.FAILED, finished=Now(), error=str(error))
+        except Exception as error:
+            logger.exception("Job %s failed", self.job.pk)
+            self._held.update(state=State.FAILED, finished=Now(), error=f"{error!r}"[:2000])
+        except BaseException:  # Ctrl-C: whoever comes next goes on from the last save
+            self._held.update(state=State.WAITING, sent=None)
+            raise
+        else:
+            self._held.update(state=State.DONE, finished=Now())
+        finally:
+            over.set()
+
+
+def run(job_id: int, watcher: Watcher | None = None) -> bool:
+    """Run a job if it can be claimed now, and say whether it could."""
+    holder = uuid.uuid4()
+    if not startable().filter(pk=job_id).exists():
+        return False
+    with suppress(IntegrityError), transaction.atomic():  # another of its kind has just started
+        Job.objects.filter(pk=job_id, state=State.WAITING).update(
+            state=State.RUNNING, holder=holder, lease_until=Now() + LEASE, started=Now()
+        )
+    if job := Job.objects.filter(pk=job_id, holder=holder).first():
+        Run(job, watcher).execute()
+    return job is not None
+
+
+def finish(job: Job, watcher: Watcher | None = None) -> Job:
+    """Run a job and those in its way in this process, or wait while another process does."""
+    same_kind = startable().filter(corpus_id=job.corpus_id, function=job.function)
+    while True:
+        job.refresh_from_db()
+        if watcher:
+            watcher(job)
+        if not job.is_active:
+            return job
+        sweep()
+        first = same_kind.first()
+        if not (first and run(first.pk, watcher)):
+            time.sleep(POLL)

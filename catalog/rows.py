@@ -1,0 +1,41 @@
+"""Many rows at once. `executemany` takes a quarter of `bulk_create`'s time for result rows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import connection
+from django.db.models import Model
+
+Item = TypeVar("Item")
+
+CHUNK = 2000  # ids in one IN clause, and rows in one transaction
+
+
+def chunked(items: Iterable[Item], size: int = CHUNK) -> Iterator[list[Item]]:
+    iterator = iter(items)
+    while chunk := list(islice(iterator, size)):
+        yield chunk
+
+
+def _names(model: type[Model], fields: Sequence[str]) -> tuple[str, list[str]]:
+    quote = connection.ops.quote_name
+    columns = {field.name: field.column or "" for field in model._meta.fields}
+    return quote(model._meta.db_table), [quote(columns[field]) for field in fields]
+
+
+def insert(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Add rows of plain database values. A row that would repeat a unique key is left out."""
+    table, columns = _names(model, fields)
+    places = ", ".join(["%s"] * len(columns))
+    statement = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({places})"
+    with connection.cursor() as cursor:
+        cursor.executemany(f"{statement} ON CONFLICT DO NOTHING", list(rows))
+
+
+def update(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Change rows, each given as plain database values followed by its primary key."""
+    table, (*columns, key) = _names(model, [*fields, model._meta.pk.name])
+    changes = ", ".join(f"{column} = %s" for column in columns)
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {table} SET {changes} WHERE {key} = %s", list(rows))

@@ -1,0 +1,1 @@
+"""The search index that follows the change log, and copies."""

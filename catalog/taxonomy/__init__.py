@@ -1,0 +1,1 @@
+"""The category tree, people's labels and the machine's filings."""

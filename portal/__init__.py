@@ -1,0 +1,1 @@
+"""The Django project: people, and what they see."""

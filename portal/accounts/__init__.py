@@ -1,0 +1,1 @@
+"""Users, and how the first one gets in."""

@@ -1,0 +1,1 @@
+"""Edits that reach across apps, and the one undo log."""

@@ -1,0 +1,28 @@
+"""The `galpi` command: each verb is a Django management command."""
+
+import os
+import sys
+from importlib.metadata import version
+
+USAGE = """usage: galpi VERB [options]
+
+  serve    run the portal; add --demo for a sample to look around in
+  import   store files and take them through the pipeline
+  train    learn from the labels and file the corpus
+  search   find documents
+  export   write one row for each document
+  corpus   show or change a corpus's settings
+
+`galpi VERB --help` gives a verb's options, and `galpi help` lists Django's own commands too."""
+
+
+def main() -> None:
+    if sys.argv[1:] in ([], ["-h"], ["--help"]):
+        print(USAGE)
+    elif sys.argv[1:] == ["--version"]:
+        print(version("galpi"))
+    else:
+        from django.core.management import execute_from_command_line
+
+        os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
+        execute_from_command_line(["galpi", *sys.argv[1:]])

@@ -1,0 +1,1 @@
+"""The server-rendered pages: each a few lines over the catalog."""

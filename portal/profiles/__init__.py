@@ -1,0 +1,1 @@
+"""Readers' standing interests, and what they deliver."""

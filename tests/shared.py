@@ -1,0 +1,32 @@
+"""What tests need from outside the project: the public data sets and installed programs."""
+
+import gzip
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+DATA = ROOT.parent / "shared" / "data"
+
+
+def missing(reason):
+    """Skip on a user's machine; CI must have everything."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def program(*names):
+    found = next(filter(None, map(shutil.which, names)), None)
+    return found or missing(f"{names[0]} is not installed")
+
+
+def set_path(name):
+    path = DATA / f"{name}.jsonl.gz"
+    return path if path.exists() else missing(f"../shared/data has no {name}")
+
+
+def read_set(name):
+    with gzip.open(set_path(name), "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
