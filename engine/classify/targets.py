@@ -1,0 +1,80 @@
+"""Labels as the yes, no or unknown of each example in each category that can be learned."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from engine.arrays import Bools, Ints
+from engine.classify.examples import Example
+
+YES, UNKNOWN, NO = 1, 0, -1
+
+# A few stray second labels do not make a corpus multi-label; Reuters has them on one story in six.
+STRAY_SHARE = 0.02
+
+Ancestors = Mapping[int, frozenset[int]]
+
+
+def ancestors_in(parents: Mapping[int, int | None]) -> Ancestors:
+    def above(category: int) -> frozenset[int]:
+        found = {category}
+        parent = parents[category]
+        while parent is not None and parent not in found:
+            found.add(parent)
+            parent = parents.get(parent)
+        return frozenset(found - {category})
+
+    return {category: above(category) for category in parents}
+
+
+def most_specific(categories: frozenset[int], ancestors: Ancestors) -> frozenset[int]:
+    """Those that are in the tree, and above none of the others."""
+    known = frozenset(category for category in categories if category in ancestors)
+    return known.difference(*(ancestors[category] for category in known))
+
+
+@dataclass(frozen=True)
+class Targets:
+    """A category's column stands for documents that belong there and no deeper."""
+
+    categories: Ints
+    stated: csr_array  # (examples, categories) of YES and NO
+    complete: Bools
+
+    @classmethod
+    def of(cls, examples: Sequence[Example], ancestors: Ancestors) -> "Targets":
+        yeses = [most_specific(example.yes, ancestors) for example in examples]
+        column = {category: at for at, category in enumerate(sorted(frozenset().union(*yeses)))}
+        within: dict[int, list[int]] = {}
+        for category in column:
+            for holder in (category, *ancestors[category]):
+                within.setdefault(holder, []).append(category)
+
+        def row(yes: Iterable[int], no: Iterable[int]) -> dict[int, int]:
+            refused = {column[below]: NO for category in no for below in within.get(category, ())}
+            return refused | {column[category]: YES for category in yes}
+
+        rows = [row(yes, example.no) for yes, example in zip(yeses, examples, strict=True)]
+        arrays = (
+            np.array([sign for signs in rows for sign in signs.values()], np.int8),
+            np.array([at for signs in rows for at in signs], np.int32),
+            np.cumsum([0, *map(len, rows)]),
+        )
+        stated = csr_array(arrays, shape=(len(rows), len(column)))
+        complete = np.array([example.complete for example in examples], bool)
+        return cls(np.array(list(column), np.int64), stated, complete)
+
+    def rows(self, chosen: Ints) -> "Targets":
+        return Targets(self.categories, self.stated[chosen], self.complete[chosen])
+
+    def signs(self, columns: slice = slice(None)) -> Ints:
+        """YES, NO or UNKNOWN, as a dense (examples, columns) array."""
+        signs = self.stated[:, columns].toarray()
+        signs[(signs == UNKNOWN) & self.complete[:, None]] = NO
+        return signs
+
+    def is_single_label(self) -> bool:
+        labels = (self.stated == YES).sum(axis=1)[self.complete]
+        return bool(np.sum(labels > 1) < STRAY_SHARE * np.sum(labels > 0))
