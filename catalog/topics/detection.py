@@ -1,0 +1,126 @@
+"""The pipeline's stage that puts each document in an event, and each event in a topic."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from catalog import rows
+from catalog.corpus import blobs
+from catalog.corpus.batch import Batch, Entry
+from catalog.corpus.models import Corpus
+from catalog.topics.models import Event, Report, Topic
+from catalog.topics.nearby import Stored, events_near
+from engine.text.tokens import Tokens
+
+if TYPE_CHECKING:
+    from engine.topics.detection import Detection, Summary
+    from engine.topics.rarity import Rarity
+
+RARITY = "event-word-statistics"  # the name of the blob
+
+
+def detect_events(batch: Batch) -> None:
+    if not batch.entries:
+        return
+    from engine.topics.detection import REACH, Summary, detect
+    from engine.topics.rarity import Rarity
+
+    corpus, ids = batch.corpus, set(batch.ids)
+    originals = {entry.duplicate_of for entry in batch.entries if entry.duplicate_of}
+    former, event_of = _events_of(ids), _events_of(originals - ids)
+    fresh, copies = _part(batch.entries, set(event_of))
+    days = [entry.day for entry in fresh]
+
+    rarity = Rarity.load(blobs.read(corpus, RARITY))
+    left = set(former.values())
+    remains = _without(ids, left, rarity)
+    near = [e for e in events_near(corpus, days, REACH) if e.id in remains or e.id not in left]
+    known = [remains.get(event.id) or Summary(*event[2:]) for event in near]
+    found = detect([e.tokens for e in fresh], days, known, [e.topic for e in near], rarity)
+    statistics = rarity.dump()
+
+    def write() -> None:
+        rows.update(Event, Summary._fields, ((*summary, pk) for pk, summary in remains.items()))
+        events = _store(corpus, near, found, batch.entries[-1].sequence)
+        event_of.update((e.id, events[at]) for e, at in zip(fresh, found.events, strict=True))
+        for copy, original in copies.items():
+            event_of[copy] = event_of[original]
+        novelty = {entry.id: value for entry, value in zip(fresh, found.novelty, strict=True)}
+        reports = ((pk, event_of[pk], novelty.get(pk, 0.0)) for pk in batch.ids if pk not in former)
+        rows.insert(Report, ["document", "event", "novelty"], reports)
+        rows.update(Report, ["event"], ((event_of[pk], pk) for pk in former))
+        delete_empty(left, (near[at].topic for at in found.topics if at < len(near)))
+        blobs.write(corpus, RARITY, statistics)
+
+    batch.writes.append(write)
+
+
+def delete_empty(events: Iterable[int], topics: Iterable[int] = ()) -> None:
+    """Delete those of the events that have no document, and the topics left without an event."""
+    topics = set(topics)
+    for chunk in rows.chunked(events):
+        empty = Event.objects.filter(pk__in=chunk, reports=None)
+        topics.update(empty.values_list("topic", flat=True))
+        empty.delete()
+    for chunk in rows.chunked(topics):
+        Topic.objects.filter(pk__in=chunk, events=None).delete()
+
+
+def _events_of(documents: set[int]) -> dict[int, int]:
+    return dict(Report.objects.filter(pk__in=documents).values_list("pk", "event"))
+
+
+def _part(entries: list[Entry], placed: set[int]) -> tuple[list[Entry], dict[int, int]]:
+    """The entries that need an event, and the original of each copy that can take that one's."""
+    fresh, copies = [], {}
+    for entry in entries:
+        if entry.duplicate_of and entry.duplicate_of in placed:
+            copies[entry.id] = entry.duplicate_of
+        else:
+            fresh.append(entry)
+        placed.add(entry.id)
+    return fresh, copies
+
+
+def _without(edited: set[int], events: set[int], rarity: "Rarity") -> dict[int, "Summary"]:
+    """The events as their other documents make them, for those that have any."""
+    from engine.topics.detection import summarise
+
+    members = (
+        Report.objects.filter(event__in=events, document__duplicate_of=None)
+        .exclude(document__analysis=None)
+        .order_by("event", "pk")
+        .values_list("event", "pk", "document__day", "document__analysis__terms")
+    )
+    remains = {}
+    for event, group in groupby((m for m in members if m[1] not in edited), lambda m: m[0]):
+        _, _, days, terms = zip(*group, strict=True)
+        remains[event] = summarise([Tokens("", "", one) for one in terms], days, rarity)
+    return remains
+
+
+def _store(corpus: Corpus, near: list[Stored], found: "Detection", sequence: int) -> list[int]:
+    """Write the changed events and their topics. Returns the ids of the known and new events."""
+    unborn = sorted({topic for topic in found.topics.values() if topic < 0}, reverse=True)
+    born = dict(zip(unborn, _create(Topic, corpus, [], [()] * len(unborn)), strict=True))
+    joined: list[tuple[Any, ...]] = []
+    founded: list[tuple[Any, ...]] = []
+    for at, summary in found.changed.items():
+        topic = found.topics[at] if at in found.topics else near[at].topic
+        row = (born.get(topic, topic), *summary, sequence)
+        if at < len(near):
+            joined.append((*row, near[at].id))
+        else:
+            founded.append(row)
+    fields = [*Stored._fields[1:], "sequence"]
+    rows.update(Event, fields, joined)
+    return [event.id for event in near] + _create(Event, corpus, fields, founded)
+
+
+def _create(
+    model: type[Event | Topic], corpus: Corpus, fields: list[str], values: Sequence[Sequence[Any]]
+) -> list[int]:
+    """Insert rows and return their ids, which are the highest: a corpus has one writer."""
+    rows.insert(model, ["corpus", *fields], ((corpus.pk, *row) for row in values))
+    newest = model.objects.filter(corpus=corpus).order_by("-pk").values_list("pk", flat=True)
+    return sorted(newest[: len(values)])

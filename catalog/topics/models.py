@@ -1,0 +1,43 @@
+from django.db import models
+
+from catalog.corpus.models import Corpus, Document
+
+
+class Topic(models.Model):
+    """A seminal event and those that follow from it. Its centroid is the sum of theirs."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="topics")
+
+    def __str__(self) -> str:
+        return f"topic {self.pk}"
+
+
+class Event(models.Model):
+    """One happening. Its day, size and centroid are the detector's, and leave copies out."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="events")
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="events")
+    day = models.FloatField(default=0)  # the mean of its documents' days
+    size = models.PositiveIntegerField(default=1)
+    centroid = models.BinaryField(default=b"")
+    # How far the corpus had come when it last grew: in an undated stream, the only sign of age.
+    sequence = models.BigIntegerField(default=0)
+
+    class Meta:
+        indexes = [models.Index(fields=["corpus", "day", "sequence"])]
+
+    def __str__(self) -> str:
+        return f"event {self.pk}"
+
+
+class Report(models.Model):
+    """A document's place in an event."""
+
+    document = models.OneToOneField(
+        Document, models.CASCADE, primary_key=True, related_name="report"
+    )
+    event = models.ForeignKey(Event, models.CASCADE, related_name="reports")
+    novelty = models.FloatField()  # 0 to 1, judged against earlier documents and never revised
+
+    def __str__(self) -> str:
+        return f"document {self.pk} in event {self.event_id}"

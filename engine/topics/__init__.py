@@ -1,0 +1,1 @@
+"""Topic detection and tracking: documents join events, and events join topics."""
