@@ -37,12 +37,11 @@ def _multiply(vectors: Rows, weights: Rows, scores: Floats) -> None:
 @dataclass(frozen=True)
 class Linear:
     weights: csr_array  # (features, categories)
-    offsets: Floats
 
     def scores(self, vectors: csr_array) -> Floats:
         scores = np.zeros((vectors.shape[0], self.weights.shape[1]), np.float32)
         _multiply(rows_of(vectors), rows_of(self.weights), scores)
-        return scores + self.offsets
+        return scores
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         width = self.weights.shape[1]
@@ -50,11 +49,11 @@ class Linear:
             "weights": self.weights.data.astype(np.float16),
             "weight_columns": self.weights.indices.astype(np.min_scalar_type(width)),
             "weight_bounds": self.weights.indptr,
-            "offsets": self.offsets,
+            "weight_shape": np.array(self.weights.shape),
         }
 
     @classmethod
     def load(cls, arrays: Mapping[str, NDArray[Any]]) -> "Linear":
-        bounds, offsets = arrays["weight_bounds"], arrays["offsets"]
-        parts = (arrays["weights"].astype(np.float32), arrays["weight_columns"], bounds)
-        return cls(csr_array(parts, shape=(len(bounds) - 1, len(offsets))), offsets)
+        amounts = arrays["weights"].astype(np.float32)
+        parts = (amounts, arrays["weight_columns"], arrays["weight_bounds"])
+        return cls(csr_array(parts, shape=tuple(arrays["weight_shape"])))

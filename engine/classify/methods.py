@@ -34,13 +34,8 @@ class Method(Protocol):
 class Svm:
     """A linear support vector machine for each category."""
 
-    cost: float = 1.0
-    emphasis: float = 0.0
+    cost: float = 0.5
     tolerance: float = 0.1
-    bias: float = 0.0
-    balance: float = 0.0
-    prune: float = 0.003
-    smooth: float = 1.0
 
     def learn(self, vectors: "csr_array", targets: "Targets", crew: "Crew") -> Scorer:
         from engine.classify import svm

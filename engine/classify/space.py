@@ -1,79 +1,109 @@
 """The vectors that every method sees: terms, pairs of terms and characters, side by side."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import reduce
+from operator import add
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array, hstack, vstack
 
+from engine.arrays import Bools, Floats
+from engine.classify.crew import Crew
 from engine.text.tokens import Tokens
-from engine.vectors.counts import Counts, count_terms
+from engine.vectors.counts import Counts, count, read
 from engine.vectors.features import count_characters, count_pairs
 from engine.vectors.vocabulary import Vocabulary
 from engine.vectors.weighting import idf, weigh
 
-TITLE_WEIGHT = 3
-OPENING = 150
 
-
-@dataclass(frozen=True)
-class Kind:
-    count: Callable[[Sequence[Tokens]], Counts]
-    share: float  # of a vector's squared length
+class Kind(NamedTuple):
+    name: str
+    weight: float
     least_df: int
 
 
-def _opening(tokens: Tokens) -> str:
-    return tokens.words if tokens.language in ("ko", "zh") else tokens.words[:OPENING]
+# These were chosen together, on public sets of headlines, abstracts, stories and posts.
+KINDS = (Kind("terms", 1.0, 1), Kind("pairs", 0.4, 2), Kind("characters", 0.8, 1))
+TITLE_WEIGHT = 3
+OPENING = 100  # characters: n-grams help a headline, and in a long text only cost time
+SYLLABIC_OPENING = 1000  # in Chinese and Korean they also make up for the word splitter's mistakes
+
+LONG = 10**9
+MOST_FEATURES = 250_000  # of each kind, the most frequent; a learner holds dense rows of them
+BATCH = 4000  # documents counted at once, which bounds the memory that takes
 
 
-KINDS = {
-    "terms": Kind(lambda documents: count_terms(documents, TITLE_WEIGHT), 0.5, 1),
-    "pairs": Kind(count_pairs, 0.2, 2),
-    "characters": Kind(lambda documents: count_characters(list(map(_opening, documents))), 0.3, 2),
-}
+def _count(documents: Sequence[Tokens]) -> list[Counts]:
+    stream = read([document.terms for document in documents])
+    kept = np.flatnonzero(stream.has_weight)
+    amounts = np.array([1, TITLE_WEIGHT], np.float32).take(stream.in_title.take(kept))
+    openings = [
+        words[: SYLLABIC_OPENING if language in ("ko", "zh") else OPENING * (len(words) < LONG)]
+        for language, words, _ in documents
+    ]
+    return [
+        count(stream.hashes.take(kept), amounts, np.searchsorted(kept, stream.bounds)),
+        count_pairs(stream, TITLE_WEIGHT),
+        count_characters(openings, TITLE_WEIGHT),
+    ]
 
 
-def _weighted(counts: Counts, vocabulary: Vocabulary, share: float) -> csr_array:
-    """Unknown features count toward a vector's length, so that a strange document scores low."""
-    columns = vocabulary.columns(counts.hashes)
-    df = np.append(vocabulary.df, 0).take(columns)
-    matrix = weigh(counts.matrix, "ltc", 1 + idf(df + 1, vocabulary.documents + 1))
-    columns = columns.take(matrix.indices)
-    kept = np.flatnonzero(columns >= 0)
-    bounds = np.searchsorted(kept, matrix.indptr).astype(np.int32)
-    arrays = (matrix.data.take(kept) * share**0.5, columns.take(kept), bounds)
-    return csr_array(arrays, shape=(matrix.shape[0], len(vocabulary)))
+def _frequent(vocabulary: Vocabulary, least_df: int) -> Vocabulary:
+    if len(vocabulary) > MOST_FEATURES:
+        least_df = max(least_df, np.sort(vocabulary.df)[-MOST_FEATURES - 1] + 1)
+    return vocabulary.only(vocabulary.df >= least_df)
 
 
 @dataclass(frozen=True)
 class Space:
-    vocabularies: Mapping[str, Vocabulary]
+    vocabularies: Sequence[Vocabulary]  # one for each kind
 
     @classmethod
-    def learn(cls, documents: Sequence[Tokens]) -> tuple["Space", csr_array]:
+    def learn(cls, documents: Sequence[Tokens], crew: Crew) -> tuple["Space", csr_array]:
         """The space of these documents, and their vectors in it."""
-        vocabularies, blocks = {}, []
-        for name, kind in KINDS.items():
-            counts = kind.count(documents)
-            seen = Vocabulary.of(counts)
-            vocabularies[name] = seen.only(seen.df >= kind.least_df)
-            blocks.append(_weighted(counts, vocabularies[name], kind.share))
-        return cls(vocabularies), hstack(blocks, format="csr")
+        starts = range(0, len(documents), BATCH)
+        batches = crew.during(0, 0.6).map(lambda at: _count(documents[at : at + BATCH]), starts)
+        space = cls(
+            [
+                _frequent(reduce(add, map(Vocabulary.of, counts)), kind.least_df)
+                for kind, *counts in zip(KINDS, *batches, strict=True)
+            ]
+        )
+        return space, vstack(crew.during(0.6, 1).map(space._weigh, batches), format="csr")
 
     def vectors(self, documents: Sequence[Tokens]) -> csr_array:
-        blocks = [
-            _weighted(kind.count(documents), self.vocabularies[name], kind.share)
-            for name, kind in KINDS.items()
-        ]
-        return hstack(blocks, format="csr")
+        return self._weigh(_count(documents))
+
+    def has_terms(self, vectors: csr_array) -> Bools:
+        """Which of the vectors hold a known term, rather than only pieces of words."""
+        return np.diff(vectors[:, : len(self.vocabularies[0])].indptr) > 0
+
+    def _weigh(self, counted: Sequence[Counts]) -> csr_array:
+        """Unknown features count toward a vector's length, so that a strange text scores low."""
+        columns, rarities, width = [], [], 0
+        for kind, vocabulary, counts in zip(KINDS, self.vocabularies, counted, strict=True):
+            found = vocabulary.columns(counts.hashes)
+            df = np.append(vocabulary.df, 0).take(found)
+            # The root tempers idf, which would favour the features least likely to be seen again.
+            rarities.append(kind.weight * (np.sqrt(1 + idf(df + 1, vocabulary.documents + 2)) - 1))
+            columns.append(np.where(found < 0, -1, found + width))
+            width += len(vocabulary)
+        matrix = hstack([counts.matrix for counts in counted], format="csr")
+        matrix = weigh(matrix, "ltc", np.concatenate(rarities))
+        places = np.concatenate(columns).take(matrix.indices)
+        kept = np.flatnonzero(places >= 0)
+        bounds = np.searchsorted(kept, matrix.indptr).astype(np.int32)
+        return csr_array(
+            (matrix.data.take(kept), places.take(kept), bounds), (len(bounds) - 1, width)
+        )
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         return {
-            f"{name}_{part}": np.asarray(getattr(vocabulary, part))
-            for name, vocabulary in self.vocabularies.items()
+            f"{kind.name}_{part}": np.asarray(getattr(vocabulary, part))
+            for kind, vocabulary in zip(KINDS, self.vocabularies, strict=True)
             for part in ("hashes", "df", "documents")
         }
 
@@ -83,4 +113,4 @@ class Space:
             documents = int(arrays[f"{name}_documents"])
             return Vocabulary(arrays[f"{name}_hashes"], arrays[f"{name}_df"], documents=documents)
 
-        return cls({name: vocabulary(name) for name in KINDS})
+        return cls([vocabulary(kind.name) for kind in KINDS])

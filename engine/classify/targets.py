@@ -1,6 +1,6 @@
 """Labels as the yes, no or unknown of each example in each category that can be learned."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,31 +8,12 @@ from scipy.sparse import csr_array
 
 from engine.arrays import Bools, Ints
 from engine.classify.examples import Example
+from engine.classify.tree import Tree
 
 YES, UNKNOWN, NO = 1, 0, -1
 
 # A few stray second labels do not make a corpus multi-label; Reuters has them on one story in six.
 STRAY_SHARE = 0.02
-
-Ancestors = Mapping[int, frozenset[int]]
-
-
-def ancestors_in(parents: Mapping[int, int | None]) -> Ancestors:
-    def above(category: int) -> frozenset[int]:
-        found = {category}
-        parent = parents[category]
-        while parent is not None and parent not in found:
-            found.add(parent)
-            parent = parents.get(parent)
-        return frozenset(found - {category})
-
-    return {category: above(category) for category in parents}
-
-
-def most_specific(categories: frozenset[int], ancestors: Ancestors) -> frozenset[int]:
-    """Those that are in the tree, and above none of the others."""
-    known = frozenset(category for category in categories if category in ancestors)
-    return known.difference(*(ancestors[category] for category in known))
 
 
 @dataclass(frozen=True)
@@ -44,12 +25,12 @@ class Targets:
     complete: Bools
 
     @classmethod
-    def of(cls, examples: Sequence[Example], ancestors: Ancestors) -> "Targets":
-        yeses = [most_specific(example.yes, ancestors) for example in examples]
+    def of(cls, examples: Sequence[Example], tree: Tree) -> "Targets":
+        yeses = [tree.most_specific(example.yes) for example in examples]
         column = {category: at for at, category in enumerate(sorted(frozenset().union(*yeses)))}
         within: dict[int, list[int]] = {}
         for category in column:
-            for holder in (category, *ancestors[category]):
+            for holder in (category, *tree.ancestors[category]):
                 within.setdefault(holder, []).append(category)
 
         def row(yes: Iterable[int], no: Iterable[int]) -> dict[int, int]:
@@ -78,3 +59,7 @@ class Targets:
     def is_single_label(self) -> bool:
         labels = (self.stated == YES).sum(axis=1)[self.complete]
         return bool(np.sum(labels > 1) < STRAY_SHARE * np.sum(labels > 0))
+
+    def sizes(self) -> Ints:
+        """How many members each category has."""
+        return (self.stated == YES).sum(axis=0)
