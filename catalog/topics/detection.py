@@ -22,7 +22,7 @@ RARITY = "event-word-statistics"  # the name of the blob
 def detect_events(batch: Batch) -> None:
     if not batch.entries:
         return
-    from engine.topics.detection import REACH, Summary, detect
+    from engine.topics.detection import Summary, detect
     from engine.topics.rarity import Rarity
 
     corpus, ids = batch.corpus, set(batch.ids)
@@ -34,8 +34,10 @@ def detect_events(batch: Batch) -> None:
     rarity = Rarity.load(blobs.read(corpus, RARITY))
     left = set(former.values())
     remains = _without(ids, left, rarity)
-    near = [e for e in events_near(corpus, days, REACH) if e.id in remains or e.id not in left]
-    known = [remains.get(event.id) or Summary(*event[2:]) for event in near]
+    near = events_near(corpus, days)
+    known = [
+        remains.get(e.id) or Summary(e.day, 0 if e.id in left else e.size, e.centroid) for e in near
+    ]
     found = detect([e.tokens for e in fresh], days, known, [e.topic for e in near], rarity)
     statistics = rarity.dump()
 
@@ -49,15 +51,15 @@ def detect_events(batch: Batch) -> None:
         reports = ((pk, event_of[pk], novelty.get(pk, 0.0)) for pk in batch.ids if pk not in former)
         rows.insert(Report, ["document", "event", "novelty"], reports)
         rows.update(Report, ["event"], ((event_of[pk], pk) for pk in former))
-        delete_empty(left, (near[at].topic for at in found.topics if at < len(near)))
+        delete_empty(left)
         blobs.write(corpus, RARITY, statistics)
 
     batch.writes.append(write)
 
 
-def delete_empty(events: Iterable[int], topics: Iterable[int] = ()) -> None:
+def delete_empty(events: Iterable[int]) -> None:
     """Delete those of the events that have no document, and the topics left without an event."""
-    topics = set(topics)
+    topics: set[int] = set()
     for chunk in rows.chunked(events):
         empty = Event.objects.filter(pk__in=chunk, reports=None)
         topics.update(empty.values_list("topic", flat=True))
@@ -90,31 +92,26 @@ def _without(edited: set[int], events: set[int], rarity: "Rarity") -> dict[int, 
         Report.objects.filter(event__in=events, document__duplicate_of=None)
         .exclude(document__analysis=None)
         .order_by("event", "pk")
-        .values_list("event", "pk", "document__day", "document__analysis__terms")
+        .values_list(
+            "event", "pk", "document__day", *(f"document__analysis__{f}" for f in Tokens._fields)
+        )
     )
     remains = {}
     for event, group in groupby((m for m in members if m[1] not in edited), lambda m: m[0]):
-        _, _, days, terms = zip(*group, strict=True)
-        remains[event] = summarise([Tokens("", "", one) for one in terms], days, rarity)
+        days, documents = zip(*((row[2], Tokens(*row[3:])) for row in group), strict=True)
+        remains[event] = summarise(documents, days, rarity)
     return remains
 
 
 def _store(corpus: Corpus, near: list[Stored], found: "Detection", sequence: int) -> list[int]:
     """Write the changed events and their topics. Returns the ids of the known and new events."""
-    unborn = sorted({topic for topic in found.topics.values() if topic < 0}, reverse=True)
-    born = dict(zip(unborn, _create(Topic, corpus, [], [()] * len(unborn)), strict=True))
-    joined: list[tuple[Any, ...]] = []
-    founded: list[tuple[Any, ...]] = []
-    for at, summary in found.changed.items():
-        topic = found.topics[at] if at in found.topics else near[at].topic
-        row = (born.get(topic, topic), *summary, sequence)
-        if at < len(near):
-            joined.append((*row, near[at].id))
-        else:
-            founded.append(row)
-    fields = [*Stored._fields[1:], "sequence"]
-    rows.update(Event, fields, joined)
-    return [event.id for event in near] + _create(Event, corpus, fields, founded)
+    new_topics = _create(Topic, corpus, [], [()] * -min([0, *found.topics]))
+    topics = [new_topics[-1 - topic] if topic < 0 else topic for topic in found.topics]
+    fields, old = ["day", "size", "centroid", "sequence"], len(near)
+    changed = found.changed.items()
+    rows.update(Event, fields, ((*one, sequence, near[at].id) for at, one in changed if at < old))
+    founded = [(*one, sequence, topics[at - old]) for at, one in changed if at >= old]
+    return [event.id for event in near] + _create(Event, corpus, [*fields, "topic"], founded)
 
 
 def _create(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from catalog.corpus.models import Corpus
+from engine.topics.rules import MEMORY, REACH
 
 MOST_EVENTS = 6000  # on either side of a batch; about a week of a thousand documents a day
 FEWEST_EVENTS = 100  # for a stray date, which must not take the share of the others
@@ -17,11 +18,11 @@ class Stored(NamedTuple):
     centroid: bytes
 
 
-def _spells(days: Sequence[float], reach: float) -> Iterator[list[float]]:
+def _spells(days: Sequence[float]) -> Iterator[list[float]]:
     """The days in order, parted wherever their windows do not meet."""
     spell: list[float] = []
     for day in sorted(days):
-        if spell and day - spell[-1] > 2 * reach:
+        if spell and day - spell[-1] > 2 * REACH:
             yield spell
             spell = []
         spell.append(day)
@@ -29,15 +30,16 @@ def _spells(days: Sequence[float], reach: float) -> Iterator[list[float]]:
         yield spell
 
 
-def events_near(corpus: Corpus, days: Sequence[float], reach: float) -> list[Stored]:
-    """The events within `reach` of the days, oldest first; the nearest, if there are too many."""
+def events_near(corpus: Corpus, days: Sequence[float]) -> list[Stored]:
+    """The events around the days, oldest first; the nearest, if there are too many."""
     events = corpus.events.values_list("pk", *Stored._fields[1:])
-    found = []
-    for spell in _spells(days, reach):
+    found, covered = [], min(days, default=0) - MEMORY
+    for spell in _spells(days):
         share = max(MOST_EVENTS * len(spell) // len(days), FEWEST_EVENTS)
         middle = spell[len(spell) // 2]
-        before = events.filter(day__gte=spell[0] - reach, day__lte=middle)
-        after = events.filter(day__gt=middle, day__lte=spell[-1] + reach)
+        start, covered = max(covered, spell[0] - MEMORY), spell[-1] + REACH
+        before = events.filter(day__gt=start, day__lte=middle)
+        after = events.filter(day__gt=middle, day__lte=covered)
         found += before.order_by("-day", "-sequence", "-pk")[:share]
         found += after.order_by("day", "sequence", "pk")[:share]
     return list(map(Stored._make, sorted(found)))

@@ -1,4 +1,4 @@
-"""Documents and events as short sparse vectors, and the form in which those are stored."""
+"""Centroids: sums of sparse vectors, cut to a fixed length, and the form in which they are stored."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -8,36 +8,32 @@ from scipy.sparse import csr_array
 
 from engine.arrays import Hashes, Ints
 from engine.numbering import number
-from engine.topics.rarity import Rarity
-from engine.vectors.counts import Counts
-from engine.vectors.weighting import weigh
 
-TERMS = 48  # the heaviest of a vector, which alone are kept
+TERMS = 64  # kept of a vector; twice as many did no better on the labelled event sets
 ENTRY = np.dtype([("hash", "<u8"), ("weight", "<f4")])  # stored centroids depend on it
 
 
 def heaviest(matrix: csr_array) -> csr_array:
-    """Each row's heaviest terms, heaviest first."""
+    """Each row's `TERMS` heaviest terms, and of equal ones the first. Weights must be positive."""
     lengths = np.diff(matrix.indptr)
-    rows = np.repeat(np.arange(len(lengths)), lengths)
-    order = np.argsort(rows + 1 / (2 + matrix.data.astype(np.float64)), kind="stable")
-    kept = order[np.arange(len(rows)) - matrix.indptr[rows] < TERMS]
+    rows = np.repeat(np.arange(len(lengths), dtype=np.uint64), lengths)
+    lightness = ~matrix.data.view(np.uint32)  # positive floats are ordered as their bits are
+    order = np.argsort(rows << np.uint64(32) | lightness, kind="stable")
+    kept = order[np.arange(len(rows)) - np.repeat(matrix.indptr[:-1], lengths) < TERMS]
     indptr = np.append(0, np.minimum(lengths, TERMS).cumsum()).astype(np.int32)
     return csr_array((matrix.data[kept], matrix.indices[kept], indptr), shape=matrix.shape)
 
 
-def vectors_of(counts: Counts, rarity: Rarity) -> csr_array:
-    return weigh(heaviest(weigh(counts.matrix, "ltn", rarity.idf(counts.hashes))), "nnc")
-
-
-def add_up(matrix: csr_array, rows: Ints, groups: Ints) -> csr_array:
-    """The centroid of each group, as the sum of its rows. Groups are numbered from 0."""
-    shape = (groups.max(initial=-1) + 1, matrix.shape[0])
-    places = (groups.astype(np.int32), rows.astype(np.int32))
-    return heaviest(csr_array((np.ones(len(rows), np.float32), places), shape=shape) @ matrix)
+def add_up(matrix: csr_array, groups: Ints) -> csr_array:
+    """The sum of each group's rows. Groups are numbered from 0."""
+    places = (groups.astype(np.int32), np.arange(len(groups), dtype=np.int32))
+    shape = (groups.max(initial=-1) + 1, len(groups))
+    return csr_array((np.ones(len(groups), np.float32), places), shape=shape) @ matrix
 
 
 def encode(matrix: csr_array, hashes: Hashes) -> list[bytes]:
+    """Each row's heaviest terms, as bytes."""
+    matrix = heaviest(matrix)
     entries = np.empty(matrix.nnz, ENTRY)
     entries["hash"], entries["weight"] = hashes[matrix.indices], matrix.data
     data = entries.tobytes()

@@ -1,4 +1,4 @@
-"""A batch of documents and the events near it in; the events that it founds or changes out."""
+"""A batch of documents and the events near it in; the events that it founds or joins out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,18 +7,22 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import vstack
 
+from engine.arrays import Floats, Ints
 from engine.text.tokens import Tokens
 from engine.topics import centroids
 from engine.topics.rarity import Rarity
-from engine.topics.single_pass import single_pass
-from engine.vectors.counts import count_terms
+from engine.topics.rules import EVENTS, TOPICS, Rule
+from engine.topics.single_pass import Items, Passage, single_pass
+from engine.topics.weights import Evidence
 
-REACH = 28.0
-TITLE_WEIGHT = 2
+TRACE = 1e-3  # the weight left to the centroid of an event that has lost all its documents
+# A logistic curve from resemblance to the share of first stories, from fit_detection.py.
+EVEN_ODDS = 0.18
+STEEPNESS = 3.0
 
 
 class Summary(NamedTuple):
-    """All that the detector remembers of an event."""
+    """All that the detector remembers of an event. At size 0, it can only be joined again."""
 
     day: float  # the mean of its documents' days
     size: int
@@ -31,15 +35,17 @@ class Detection:
 
     events: list[int]  # of each document
     novelty: list[float]  # of each document
-    changed: dict[int, Summary]  # the events that were founded or joined
-    topics: dict[int, int]  # of the events that need a new one: a known id, or -1, -2... if new
+    changed: dict[int, Summary]  # the events that were joined or founded, in order
+    topics: list[int]  # of each new event: a known topic's id, or -1, -2... for new ones
 
 
 def summarise(documents: Sequence[Tokens], days: Sequence[float], rarity: Rarity) -> Summary:
     """The event that consists of these documents."""
-    counts, rows = count_terms(documents, TITLE_WEIGHT), np.arange(len(days))
-    total = centroids.add_up(centroids.vectors_of(counts, rarity), rows, np.zeros_like(rows))
-    return Summary(float(np.mean(days)), len(days), centroids.encode(total, counts.hashes)[0])
+    evidence = Evidence.of(documents)
+    total = centroids.add_up(evidence.vectors(rarity), np.zeros(len(days), int))
+    return Summary(
+        sum(days) / len(days), len(days), *centroids.encode(total, evidence.counts.hashes)
+    )
 
 
 def detect(
@@ -48,33 +54,59 @@ def detect(
     known: Sequence[Summary],
     topics: Sequence[int],
     rarity: Rarity,
+    rules: tuple[Rule, Rule] = (EVENTS, TOPICS),
 ) -> Detection:
     """Group documents, given the known events and their topics' ids. `rarity` learns the batch."""
-    counts = count_terms(documents, TITLE_WEIGHT)
-    rarity.learn(counts)
-    vectors = centroids.vectors_of(counts, rarity)
-    stored, hashes = centroids.decode([event.centroid for event in known], counts.hashes)
-    vectors.resize(len(documents), len(hashes))
-    matrix, old = vstack([stored, vectors], "csr"), len(known)
+    evidence = Evidence.of(documents)
+    rarity.learn(evidence.counts)
+    vectors, old = evidence.vectors(rarity), len(known)
+    stored, hashes = centroids.decode([event.centroid for event in known], evidence.counts.hashes)
     sizes = np.array([event.size for event in known] + [1] * len(days), float)
+    stored.data[np.repeat(sizes[:old] == 0, np.diff(stored.indptr))] *= TRACE
+    vectors.resize(len(documents), len(hashes))
     when = np.array([event.day for event in known] + list(days), float)
-    groups, novelty = single_pass(matrix, sizes, when, np.arange(old), 0.2, REACH)
-    events = np.unique(groups, return_inverse=True)[1]
-    sums = centroids.add_up(matrix, np.arange(len(events)), events)
-    size = np.bincount(events, sizes)
-    day = np.bincount(events, sizes * when) / size
-    changed = np.unique(events[old:])
-    blobs = centroids.encode(sums[changed], hashes)
-    summaries = map(Summary, day[changed].tolist(), size[changed].astype(int).tolist(), blobs)
-    _, firsts, numbers = np.unique(np.array(topics, int), return_index=True, return_inverse=True)
-    leaders = single_pass(sums, size, day, firsts[numbers], 0.08, REACH)[0].tolist()
-    placed = {
-        event: topics[leader] if leader < old else old - 1 - leader
-        for event, leader in enumerate(leaders[old:], old)
-    }
-    return Detection(
-        events[old:].tolist(),
-        novelty[old:].tolist(),
-        dict(zip(changed.tolist(), summaries, strict=True)),
-        placed,
+    items = Items(vstack([stored, vectors], "csr"), sizes, when)
+
+    passage = single_pass(items, old, rules[0])
+    events = _gather(items, passage.groups, rules[0])
+    changed = np.unique(passage.groups[old:])
+    summaries = map(
+        Summary,
+        events.days[changed].tolist(),
+        events.sizes[changed].astype(int).tolist(),
+        centroids.encode(events.matrix[changed], hashes),
     )
+    return Detection(
+        passage.groups[old:].tolist(),
+        _novelty(passage)[old:].tolist(),
+        dict(zip(changed.tolist(), summaries, strict=True)),
+        _topics(events, topics, rules[1]),
+    )
+
+
+def _gather(items: Items, groups: Ints, rule: Rule) -> Items:
+    """The groups as items of the next level."""
+    sizes = np.bincount(groups, items.sizes).astype(float)
+    days = np.full(len(sizes), -np.inf)
+    np.maximum.at(days, groups, items.days)
+    if not rule.runs_on:
+        days += np.bincount(groups, items.sizes * (items.days - days[groups])) / sizes.clip(1)
+    return Items(centroids.add_up(items.matrix, groups), sizes, days)
+
+
+def _topics(events: Items, known: Sequence[int], rule: Rule) -> list[int]:
+    """The topic of each event after those whose topics are known."""
+    ids, numbers = np.unique(np.array(known, int), return_inverse=True)
+    groups = np.append(numbers, len(ids) + np.arange(len(events.days) - len(known)))
+    items, step = events, groups
+    for _ in range(2):  # the second pass unites new topics that began apart and grew together
+        items = _gather(items, step, rule)
+        step = single_pass(items, len(ids), rule).groups
+        groups = step[groups]
+    return np.append(ids, -1 - np.arange(len(groups)))[groups[len(known) :]].tolist()
+
+
+def _novelty(passage: Passage) -> Floats:
+    """Both a recent event that is somewhat alike and an old one that is much alike lower it."""
+    resemblance = np.sqrt(np.maximum(passage.scores, EVENTS.quiet) * passage.echoes)
+    return 1 / (1 + (resemblance / EVEN_ODDS) ** STEEPNESS)

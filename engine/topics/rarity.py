@@ -9,8 +9,8 @@ from engine.arrays import Floats, Hashes, Ints, pack, unpack
 from engine.vectors.counts import Counts
 
 FORMAT = 1
-SLOTS = 1 << 18  # terms share slots; the few that are frequent enough to mislead fill about 3%
-MEMORY = 50_000  # documents; beyond it all counts are halved, so that they fit in 16 bits
+SLOTS = 1 << 18  # terms share slots, but most terms are rare, and so mislead nobody
+MOST_DOCUMENTS = 50_000  # beyond them all counts are halved, so that they fit in 16 bits
 PRIOR = 20  # imagined documents without any known term, so that a stream's first words have weight
 
 
@@ -38,7 +38,7 @@ class Rarity:
         df = self.df.astype(np.int64)
         np.add.at(df, _slots(counts.hashes), seen)
         self.documents += counts.matrix.shape[0]
-        while self.documents > MEMORY:
+        while self.documents > MOST_DOCUMENTS:
             df, self.documents = df // 2, self.documents // 2
         self.df = np.minimum(df, self.documents).astype(np.uint16)
 

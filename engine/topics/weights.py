@@ -1,0 +1,72 @@
+"""How much each of a document's terms says about which event it reports."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from engine.arrays import Bools, Floats
+from engine.numbering import number
+from engine.text.tokens import Tokens
+from engine.topics.centroids import heaviest
+from engine.topics.rarity import Rarity
+from engine.vectors.counts import Counts, count, read
+from engine.vectors.weighting import weigh
+
+# Round values from a flat optimum on the labelled event sets.
+TITLE = 3  # times that a word of the title counts
+LEAD = 50  # the text's first word counts twice, and the word at this place one and a half times
+SPECIFIC = 1.5  # the weight of a name or a number, which tell similar events apart
+# A text with this share of numbers is a table: a sixth of Reuters' stories, under 2% of articles.
+# Its common words are the labels of a form, so rarity counts three times over.
+TABLE_NUMBERS = 0.15
+TABLE_POWER = 3
+
+
+@dataclass(frozen=True)
+class Evidence:
+    counts: Counts
+    emphasis: Floats  # of each term
+    is_table: Bools  # of each document
+
+    @classmethod
+    def of(cls, documents: Sequence[Tokens]) -> "Evidence":
+        stream = read([document.terms for document in documents])
+        is_number, is_capital = _initials(documents)
+        kept = np.flatnonzero(stream.has_weight)
+        bounds = np.searchsorted(kept, stream.bounds)
+        hashes, in_text = stream.hashes[kept], ~stream.in_title[kept]
+        places = kept - np.repeat(stream.bounds[:-1], np.diff(bounds))
+        counts = count(hashes, np.where(in_text, 1 + LEAD / (LEAD + places), TITLE), bounds)
+
+        # Titles are often all in capitals, so only the texts can show that a term is a name.
+        columns = number(hashes)[0]
+        specific = np.bincount(columns, (is_number | is_capital)[kept] & in_text)
+        share = specific / np.maximum(np.bincount(columns, in_text), 1)
+        numbers = np.searchsorted(np.flatnonzero(is_number & ~stream.in_title), stream.bounds)
+        is_table = np.diff(numbers) > TABLE_NUMBERS * np.diff(stream.bounds)
+        return cls(counts, 1 + (SPECIFIC - 1) * share, is_table)
+
+    def vectors(self, rarity: Rarity) -> csr_array:
+        """Each document's heaviest terms by tf-idf, at unit length."""
+        idf = rarity.idf(self.counts.hashes)
+        matrix = weigh(self.counts.matrix, "ltn", (idf * self.emphasis).astype(np.float32))
+        in_table = np.repeat(self.is_table, np.diff(matrix.indptr))
+        matrix.data[in_table] *= idf[matrix.indices[in_table]] ** (TABLE_POWER - 1)
+        return weigh(heaviest(matrix), "nnc")
+
+
+def _initials(documents: Sequence[Tokens]) -> tuple[Bools, Bools]:
+    """Whether each token starts with a digit, and whether with a Latin or Cyrillic capital."""
+    words = " ".join(["", *(document.words for document in documents), ""])
+    text = np.frombuffer(words.encode(), np.uint8)
+    is_gap = text <= ord(" ")
+    starts = np.flatnonzero(is_gap[:-1] & ~is_gap[1:]) + 1
+    openings = text[starts].astype(np.uint16) << 8 | text[starts + 1]  # their first two bytes
+
+    def between(first: str, after_last: str) -> Bools:
+        low, high = (int.from_bytes(one.encode().ljust(2, b"\0")) for one in (first, after_last))
+        return (low <= openings) & (openings < high)
+
+    return between("0", ":"), between("A", "[") | between("Ѐ", "а")
