@@ -36,6 +36,7 @@ class Batch:
     corpus: Corpus
     entries: list[Entry]
     writes: list[Callable[[], object]] = field(default_factory=list)
+    conditions: list[Callable[[], bool]] = field(default_factory=list)  # for the writes to be right
     changed: set[int] = field(default_factory=set)  # documents for the change log
 
     @classmethod
@@ -57,6 +58,12 @@ class Batch:
     @property
     def ids(self) -> list[int]:
         return [entry.id for entry in self.entries]
+
+    def is_current(self) -> bool:
+        """False if a document, or something else that a stage relied on, has changed meanwhile."""
+        sequences = sorted(entry.sequence for entry in self.entries) or [0]
+        found = self.corpus.documents.filter(sequence__range=(sequences[0], sequences[-1]))
+        return found.count() == len(self.entries) and all(holds() for holds in self.conditions)
 
 
 def analyse(batch: Batch) -> None:

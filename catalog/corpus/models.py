@@ -103,6 +103,7 @@ class Import(models.Model):
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="imports")
     name = models.TextField()
+    last_sequence = models.BigIntegerField(null=True)  # once it is stored whole
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -180,6 +181,10 @@ class Cursor(models.Model):
 
     def __str__(self) -> str:
         return f"{self.processed} of {self.admitted}"
+
+    @property
+    def backlog(self) -> int:
+        return self.admitted - self.processed + self.stale
 
 
 class Change(models.Model):

@@ -2,12 +2,14 @@
 
 from statistics import median_low
 
-from django.db.models import F, Q
+from django.db.models import F, Min, Q
 
 from catalog import rows
-from catalog.corpus.models import Corpus, Cursor, Document
+from catalog.corpus.batch import Batch
+from catalog.corpus.models import Analysis, Corpus, Cursor, Document, Import
 
 SECONDS_A_DAY = 86_400
+OUTDATED = "edited"  # as the version of an analysis
 NEIGHBOURS = 101  # an undated document takes their median date, which one wrong date cannot move
 
 
@@ -15,8 +17,9 @@ def cursor_of(corpus: Corpus) -> Cursor:
     return Cursor.objects.get_or_create(corpus=corpus)[0]
 
 
-def admit(corpus: Corpus) -> None:
+def admit(origin: Import) -> None:
     """Number the waiting documents: by date, ties in file order, undated ones last."""
+    corpus = origin.corpus
     waiting = corpus.documents.filter(sequence=None)
     ordered = list(
         waiting.order_by(F("published").asc(nulls_last=True), "pk").values_list("pk", "published")
@@ -29,10 +32,26 @@ def admit(corpus: Corpus) -> None:
     first = cursor_of(corpus).admitted + 1
     numbered = ((first + at, days[at], pk) for at, (pk, _) in enumerate(ordered))
     rows.update(Document, ["sequence", "day"], numbered)
-    Cursor.objects.filter(corpus=corpus).update(admitted=F("admitted") + len(ordered))
+    origin.last_sequence = first + len(ordered) - 1
+    origin.save()
+    Cursor.objects.filter(corpus=corpus).update(admitted=origin.last_sequence)
+
+
+def next_batch(corpus: Corpus, cursor: Cursor) -> Batch:
+    """The next new documents, and the cursor moved past them, unsaved.
+
+    A batch never spans two imports, so results do not depend on how far the pipeline lags behind.
+    """
+    ahead = corpus.imports.filter(last_sequence__gt=cursor.processed)
+    end = ahead.aggregate(end=Min("last_sequence"))["end"]
+    documents = corpus.documents.filter(sequence__gt=cursor.processed, sequence__lte=end)
+    batch = Batch.load(corpus, documents.order_by("sequence"))
+    cursor.processed = batch.entries[-1].sequence if batch.entries else end
+    return batch
 
 
 def withdraw(documents: list[int]) -> None:
     """Send edited documents through the pipeline again, with those that were their copies."""
     edited = Document.objects.filter(Q(pk__in=documents) | Q(duplicate_of__in=documents))
     edited.update(sequence=None)
+    Analysis.objects.filter(pk__in=documents).update(version=OUTDATED)

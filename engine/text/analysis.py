@@ -92,7 +92,7 @@ class Analyser:
             members = [term[entry] for entry in group if entry in term]
             meeting = {replacements.get(member, member) for member in members}
             shared = [old for old, new in replacements.items() if new in meeting]
-            replacements |= {member: members[0] for member in [*members, *shared]}
+            replacements |= dict.fromkeys([*members, *shared], members[0])
         stopped = {replacements.get(term[e], term[e]) for e in lexicon.stop_words if e in term}
         self._replacements = {
             old: WEIGHTLESS + new if new in stopped and has_weight(new) else new
@@ -113,7 +113,7 @@ class Analyser:
         starts, ends = scan.find_words(codes, kinds(), hints.at)
         ids, firsts = number(scan.hash_words(codes, hints.at, starts, ends))
         lines = text_of(scan.cut_out(codes, starts[firsts], ends[firsts]))
-        words, folded = lines.split("\n")[:-1], fold(lines).split("\n")[:-1]
+        words, folded = lines.split("\n")[:-1], fold(lines).replace(" ", "_").split("\n")[:-1]
         readings = [hints.readings[hint] for hint in hints.at[starts[firsts]].tolist()]
         terms = list(map(term_of, words, folded, readings))
         if self._replacements:
@@ -151,7 +151,7 @@ class Analyser:
         parts = [
             [
                 self._replacements.get(word, word)
-                for word in fold(part.replace(" ", "\n")).split("\n")
+                for word in fold(part.replace(" ", "\n")).replace(" ", "_").split("\n")
             ]
             for part in tokens.words.split("\n")
         ]

@@ -22,7 +22,7 @@ _BLOCKS = {
     SEPARATOR: [(0x3130, 0x318F)],  # lone jamo: Korean papers use ㆍ as a middle dot
 }
 _INVISIBLE = "\u00ad\u200c\u200d\u2060"  # soft hyphen and joiners, which sit inside words
-_SPELLINGS = {"ё": "е", "’": "'", "\u0301": "", " ": "_"} | dict.fromkeys(_INVISIBLE, "")
+_SPELLINGS = {"ё": "е", "’": "'", "\u0301": ""} | dict.fromkeys(_INVISIBLE, "")
 _PLANES = 0x40000  # no letter lies beyond the first four planes
 
 
@@ -66,7 +66,9 @@ def simplify(text: str) -> str:
 
 
 def fold(words: str) -> str:
-    """One spelling for all the ways to write a word. Takes one word, or one to a line."""
+    """One spelling for all the ways to write a word."""
+    if words.isascii():
+        return words.lower()
     folded = simplify(unicodedata.normalize("NFKC", words).casefold())
     for written, plain in _SPELLINGS.items():
         folded = folded.replace(written, plain)

@@ -13,7 +13,7 @@ _END = rf"(?!(?<={_LETTER}){_LETTER})"
 
 
 def term_of(name: str) -> str:
-    return re.sub(r"[~+/]", lambda mark: f"%{ord(mark[0]):x}", fold(" ".join(name.split())))
+    return re.sub(r"[~+/]", lambda mark: f"%{ord(mark[0]):x}", fold("_".join(name.split())))
 
 
 def _tree(names: list[str]) -> str:

@@ -22,6 +22,7 @@ class Stream:
     hashes: Hashes
     has_weight: Bools
     in_title: Bools
+    is_number: Bools
     bounds: Ints
 
 
@@ -34,17 +35,18 @@ class Counts:
 
 
 @njit(cache=True, nogil=True)
-def _read(text: NDArray[np.uint8], documents: int) -> tuple[Hashes, Bools, Bools, Ints]:
+def _read(text: NDArray[np.uint8], documents: int) -> tuple[Hashes, Bools, Bools, Bools, Ints]:
     most = len(text) // 2
     hashes = np.empty(most, np.uint64)
     has_weight, in_title = np.empty(most, np.bool_), np.empty(most, np.bool_)
+    is_number = np.empty(most, np.bool_)
     bounds = np.zeros(documents + 1, np.int64)
     count = at = document = 0
     is_title = True
     while at < len(text):
         if text[at] > 0x20:
             has_weight[count] = text[at] != _WEIGHTLESS and text[at] != _BOUND
-            in_title[count] = is_title
+            in_title[count], is_number[count] = is_title, 0x30 <= text[at] <= 0x39
             value = np.uint64(0xCBF29CE484222325)  # FNV-1a; stored models depend on it
             while text[at] > 0x20:
                 if text[at] != _PART:
@@ -59,7 +61,7 @@ def _read(text: NDArray[np.uint8], documents: int) -> tuple[Hashes, Bools, Bools
             document += 1
             bounds[document] = count
         at += 1
-    return hashes[:count], has_weight[:count], in_title[:count], bounds
+    return hashes[:count], has_weight[:count], in_title[:count], is_number[:count], bounds
 
 
 def read(documents: Sequence[str]) -> Stream:

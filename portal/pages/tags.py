@@ -1,3 +1,40 @@
+"""Filters that every template has."""
+
+import re
+from datetime import datetime, time
+
 from django import template
+from django.conf.locale import LANG_INFO
+from django.utils import timezone
+from django.utils.formats import date_format, number_format
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
 
 register = template.Library()
+
+
+@register.filter
+def when(moment: datetime | None) -> str:
+    """Midnight is taken for a date without a time."""
+    if not moment:
+        return ""
+    local = timezone.localtime(moment)
+    shown = date_format(local, _("j M Y") if local.time() == time() else _("j M Y, H:i"))
+    return format_html('<time datetime="{}">{}</time>', local.isoformat(), shown)
+
+
+@register.filter
+def number(value: int) -> str:
+    return number_format(value or 0, force_grouping=True)
+
+
+@register.filter
+def language_name(code: str) -> str:
+    names = {"zh": _("Chinese"), "und": _("Unknown")}
+    return names.get(code) or _(str(LANG_INFO.get(code, {}).get("name", code)))
+
+
+@register.filter
+def web_address(url: str) -> str:
+    """Only these become links; a `javascript:` address must not."""
+    return url if re.match("https?://", url, re.IGNORECASE) else ""

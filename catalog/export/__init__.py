@@ -1,0 +1,1 @@
+"""Documents out: one row each, as JSON Lines, CSV or a workbook."""

@@ -1,0 +1,81 @@
+"""Writing rows. Users' text stays text: no cell becomes a formula."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import IO, Any
+
+from catalog.corpus.models import Corpus
+from catalog.export.rows import rows_of
+from catalog.intake.columns import ADDED_BY_EXPORT, FIELDS
+
+CELL_LENGTH, SHEET_ROWS = 32_767, 1_048_576  # what a workbook holds
+
+_FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, list) and all(
+        isinstance(v, str) and not re.search("[;|,，、；[]", v) for v in value
+    ):
+        return "; ".join(value)
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
+
+
+def _table(corpus: Corpus) -> Iterator[list[Any]]:
+    """The header, then the rows."""
+    metadata = corpus.documents.order_by("pk").values_list("metadata", flat=True).iterator()
+    columns = list(dict.fromkeys(chain(FIELDS, ADDED_BY_EXPORT, chain.from_iterable(metadata))))
+    yield columns
+    for row in rows_of(corpus):
+        yield [_cell(row.get(column)) for column in columns]
+
+
+def write_json_lines(corpus: Corpus, file: IO[bytes]) -> None:
+    file.writelines(f"{json.dumps(row, ensure_ascii=False)}\n".encode() for row in rows_of(corpus))
+
+
+def write_csv(corpus: Corpus, file: IO[bytes]) -> None:
+    """With a byte order mark, without which Excel does not read UTF-8."""
+    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+    csv.writer(text).writerows(
+        [_FORMULA.sub("'", cell) if isinstance(cell, str) else cell for cell in row]
+        for row in _table(corpus)
+    )
+    text.detach()
+
+
+def write_workbook(corpus: Corpus, file: IO[bytes]) -> None:
+    """A text too long for its cell goes on in the cells after the row's end."""
+    from xlsxwriter import Workbook
+
+    table = _table(corpus)
+    header = next(table)
+    with Workbook(file, {"constant_memory": True, "use_zip64": True}) as workbook:
+        at = SHEET_ROWS
+        for row in table:
+            if at == SHEET_ROWS:
+                sheet, at = workbook.add_worksheet(), 1
+                _write_row(sheet, 0, header)
+            _write_row(sheet, at, row)
+            at += 1
+
+
+def _write_row(sheet: Any, at: int, row: list[Any]) -> None:
+    texts = (cell for cell in row if isinstance(cell, str))
+    rest = [t[i : i + CELL_LENGTH] for t in texts for i in range(CELL_LENGTH, len(t), CELL_LENGTH)]
+    for column, cell in enumerate(row + rest):
+        if isinstance(cell, str) or (isinstance(cell, int) and abs(cell) >= 10**15):
+            sheet.write_string(at, column, str(cell)[:CELL_LENGTH])
+        else:
+            sheet.write(at, column, cell)
+
+
+WRITERS: dict[str, Callable[[Corpus, IO[bytes]], None]] = {
+    "jsonl": write_json_lines,
+    "csv": write_csv,
+    "xlsx": write_workbook,
+}

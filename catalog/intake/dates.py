@@ -1,0 +1,86 @@
+"""Dates as people write them."""
+
+import re
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime, timedelta, tzinfo
+from functools import cached_property
+from typing import Any
+
+from dateutil import parser
+
+from catalog.intake.errors import BadFile, BadRow
+
+ORDERS = ("day-first", "month-first")
+YEARS = range(1000, 9999)
+
+_NUMERIC = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(?:\d{4}|\d{2})(?!\d)")
+_HOURS = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "BST": 1}
+_HOURS |= {"CET": 1, "CEST": 2, "MSK": 3, "HKT": 8, "KST": 9, "JST": 9}
+_MONTHS = "янв:Jan фев:Feb мар:Mar апр:Apr ма[йя]:May июн:Jun июл:Jul авг:Aug сен:Sep окт:Oct ноя:Nov дек:Dec"
+_REWRITES = [
+    (r"^(\d{4}) ?[년年.] ?(\d\d?) ?[월月.] ?(\d\d?) ?[일日.]?", r"\1-\2-\3 "),
+    (r"(\d\d?) ?[시时時] ?(\d\d?) ?[분分]?", r"\1:\2"),
+    (r"(?:오전|上午) ?([\d:]+)", r"\1 AM"),
+    (r"(?:오후|下午) ?([\d:]+)", r"\1 PM"),
+    (r"\b(?:GMT|UTC)(?=[+-]\d)|\([월화수목금토일]\)|(?<![а-я])(?:г\.?|года|в)(?![а-я])", ""),
+    *((rf"(?i)\b{ru}[а-я]*\.?", en) for ru, en in (pair.split(":") for pair in _MONTHS.split())),
+]
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+
+
+def _zone(name: str | None, offset: int | None) -> int | None:
+    if offset is None and name and name not in _HOURS:
+        raise BadRow(f"the time zone {name} is unknown or ambiguous; give an offset such as +08:00")
+    return _HOURS[name] * 3600 if offset is None and name else offset
+
+
+class Dates:
+    """Reads one file's dates. `column` gives them all, in case one needs the others to be read."""
+
+    def __init__(
+        self, zone: tzinfo, order: str | None, column: Callable[[], Iterable[Any]]
+    ) -> None:
+        self.zone, self._order, self._column = zone, order, column
+
+    def read(self, value: Any) -> datetime:
+        text = str(value).strip()
+        try:
+            try:
+                moment = datetime.fromisoformat(
+                    text if not text[8:].isdigit() or "-" in text else ""
+                )
+            except ValueError:
+                moment = self._read_freely(text)
+            if moment.year not in YEARS:
+                raise ValueError
+            return (moment if moment.tzinfo else moment.replace(tzinfo=self.zone)).astimezone(UTC)
+        except (ValueError, OverflowError, OSError):
+            raise BadRow(f"{text[:60]!r} is not a date; write it as 2026-03-04") from None
+
+    def _read_freely(self, text: str) -> datetime:
+        if re.fullmatch(r"\d{9,10}(\.\d+)?|1\d{12}", text):  # Unix time, in s or ms
+            return datetime.fromtimestamp(float(text) / (1000 if float(text) > 1e11 else 1), UTC)
+        if re.fullmatch(r"[1-6]\d{4}(\.\d+)?", text):  # a spreadsheet's count of days
+            return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text) * 86_400))
+        for pattern, replacement in _REWRITES:
+            text = re.sub(pattern, replacement, text.removesuffix(".0"))
+        day_first = False
+        if numeric := _NUMERIC.match(text):
+            first, separator, second = numeric.groups()
+            day_first = first == second or separator == "." or self._is_day_first
+        return parser.parse(text, datetime(1, 1, 1), dayfirst=day_first, tzinfos=_zone)
+
+    @cached_property
+    def _is_day_first(self) -> bool:
+        if self._order:
+            return self._order == "day-first"
+        found = (_NUMERIC.match(str(value).strip()) for value in self._column())
+        pairs = {(int(one[1]), int(one[3])): one[0] for one in found if one}
+        day_first, month_first = (any(pair[at] > 12 for pair in pairs) for at in (0, 1))
+        unsure = [text for pair, text in pairs.items() if max(pair) <= 12 and pair[0] != pair[1]]
+        if day_first == month_first and unsure:
+            raise BadFile(
+                f"the date {unsure[0]} could be day-first or month-first; say which with"
+                " --dates, or under “Order of dates” on the upload page"
+            )
+        return day_first

@@ -1,0 +1,6 @@
+class BadFile(Exception):
+    """The file cannot be read, or not any further."""
+
+
+class BadRow(Exception):
+    """One row is refused; the rest goes in."""

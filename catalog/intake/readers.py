@@ -1,0 +1,170 @@
+"""Files to rows: JSON Lines and CSV, plain or gzipped."""
+
+import csv
+import gzip
+import io
+import json
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
+from pathlib import PurePath
+from typing import IO, Any
+
+import chardet
+
+from catalog.intake.columns import fields_of
+from catalog.intake.errors import BadFile, BadRow
+
+Cells = dict[str, Any]
+Rows = Iterator[tuple[int, Cells | BadRow]]  # each with the line on which it starts
+Reader = Callable[[Iterator[str]], Rows]
+
+LONGEST_LINE = 20_000_000  # characters
+SAMPLE = 200_000  # bytes that chardet sees
+HEADER_LINES = 30  # in which a table's header is looked for
+SEPARATORS = ",;\t|"
+
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_ODD_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
+_GUARDED_FORMULA = re.compile(r"^'(?='*[=+\-@\t\r])")  # as export writes it
+_WRONG_ENCODING = "some of its bytes are not in the encoding of the rest of the file"
+
+
+def _sample(stream: IO[bytes]) -> bytes:
+    """Lines that say something about the encoding, which plain ASCII does not."""
+    sample = b""
+    for block in iter(lambda: stream.read(SAMPLE) + stream.readline(SAMPLE), b""):
+        if not block.isascii() or b"\0" in block:
+            sample = block
+            break
+    stream.seek(0)
+    return sample
+
+
+def _lines(stream: IO[bytes], encoding: str | None) -> Iterator[str]:
+    encoding = (
+        encoding
+        or chardet.detect(_sample(stream) or "é".encode(), prefer_superset=True)["encoding"]
+    )
+    if not encoding:
+        raise BadFile("it is not a text file")
+    text = io.TextIOWrapper(stream, encoding, "surrogateescape")
+    try:
+        for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
+            if len(line) == LONGEST_LINE:
+                raise BadFile(f"line {number} is longer than {LONGEST_LINE:,} characters")
+            yield line.lstrip("\ufeff")
+    finally:
+        if not stream.closed:
+            text.detach()
+
+
+def _storable(value: Any) -> Any:
+    """Without NULs and halves of surrogate pairs, which no database takes."""
+    if isinstance(value, str):
+        return value.replace("\0", "").encode("utf-8", "replace").decode()
+    if isinstance(value, dict):
+        return {_storable(key): _storable(item) for key, item in value.items()}
+    return list(map(_storable, value)) if isinstance(value, list) else value
+
+
+def _is_undecoded(text: str) -> bool:
+    return not text.isascii() and bool(_UNDECODED.search(text))
+
+
+_decode = json.JSONDecoder(parse_constant=lambda _: None).decode  # pandas writes NaN for null
+
+
+def _json_row(line: str) -> Cells | BadRow:
+    if _is_undecoded(line):
+        return BadRow(_WRONG_ENCODING)
+    try:
+        cells = _decode(line)
+        if not isinstance(cells, dict):
+            return BadRow("it is not a JSON object")
+        return _storable(cells) if "\\u" in line and _ODD_ESCAPE.search(line) else cells
+    except json.JSONDecodeError as error:
+        return BadRow(f"it is not JSON ({error.msg.lower()}, column {error.colno})")
+    except (RecursionError, ValueError):
+        return BadRow("it is nested too deeply, or holds too long a number")
+
+
+def read_json_lines(lines: Iterator[str]) -> Rows:
+    return ((number, _json_row(line)) for number, line in enumerate(lines, 1) if not line.isspace())
+
+
+def _header(opening: list[str]) -> tuple[int, str]:
+    """The line that names the most fields, title or text among them, and its separator."""
+    scores = {}
+    for at, line in enumerate(opening):
+        for separator in SEPARATORS:
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            fields = fields_of(tuple(cells[:1000]))
+            if "title" in fields or "text" in fields:
+                scores[at, separator] = len(fields), len(cells) if len(fields) == 1 else 0, -at
+    if not scores:
+        raise BadFile("no column is named title or text; name them in the first row")
+    return max(scores, key=scores.__getitem__)
+
+
+def _table_row(names: list[str], cells: list[str]) -> Cells | BadRow:
+    if any(map(str.strip, cells[len(names) :])):
+        return BadRow(f"it has {len(cells)} fields, and the header has {len(names)}")
+    if _is_undecoded("".join(cells)):
+        return BadRow(_WRONG_ENCODING)
+    cells += [""] * (len(names) - len(cells))
+    values = (_GUARDED_FORMULA.sub("", cell.replace("\0", "").strip()) for cell in cells)
+    return dict(zip(names, values, strict=False))
+
+
+def read_table(lines: Iterator[str]) -> Rows:
+    csv.field_size_limit(LONGEST_LINE)
+    opening = list(islice(lines, HEADER_LINES))
+    skipped, separator = _header(opening)
+    ended = []
+    source = chain(opening[skipped:], lines, iter(lambda: ended.append(True), None))
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
+    header = [_storable(cell.strip()) for cell in next(reader)]
+    names = [
+        name if name and name not in header[:at] else f"{name or 'column'} {at + 1}"
+        for at, name in enumerate(header)
+    ]
+    number = skipped + reader.line_num + 1
+    try:
+        for cells in reader:
+            if ended:
+                raise BadFile(f"a quotation mark in the row on line {number} is never closed")
+            if any(map(str.strip, cells)) and list(map(str.strip, cells)) != header:
+                yield number, _table_row(names, cells)
+            number = skipped + reader.line_num + 1
+    except csv.Error as error:
+        raise BadFile(f"the row on line {number} cannot be read ({error})") from None
+
+
+READERS: dict[str, Reader] = {
+    ".jsonl": read_json_lines,
+    ".ndjson": read_json_lines,
+    ".csv": read_table,
+    ".tsv": read_table,
+}
+
+
+def reader_for(name: str) -> Reader:
+    try:
+        return READERS[PurePath(name.lower().removesuffix(".gz")).suffix]
+    except KeyError:
+        raise BadFile(f"its name must end in {', '.join(READERS)}, with or without .gz") from None
+
+
+def read(reader: Reader, file: IO[bytes], encoding: str | None = None) -> Rows:
+    file.seek(0)
+    is_gzipped = file.read(2) == b"\x1f\x8b"
+    file.seek(0)
+    stream: Any = gzip.GzipFile(fileobj=file, mode="rb") if is_gzipped else file
+    try:
+        yield from reader(_lines(stream, encoding))
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise BadFile("its gzip data is damaged or cut short") from None
+    except UnicodeError:
+        raise BadFile("it is cut short, or mixes encodings") from None

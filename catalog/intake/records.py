@@ -1,0 +1,122 @@
+"""From a row's cells to a document's fields, with every check that can refuse the row."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from catalog.intake.columns import fields_of, metadata_of
+from catalog.intake.dates import Dates
+from catalog.intake.errors import BadRow
+from catalog.intake.readers import Cells
+from catalog.taxonomy.tree import DEEPEST, LONGEST_NAME, Tree, name_key, split_path
+
+LONGEST = {"id": 500, "title": 2_000, "source": 300, "url": 8_000, "text": 5_000_000}  # characters
+
+_LANGUAGES = {
+    name: code
+    for code, names in {
+        "en": "eng english",
+        "ko": "kor kr korean 한국어",
+        "zh": "zho chi cn chinese 中文",
+        "ru": "rus russian русский",
+    }.items()
+    for name in names.split()
+}
+_TRUTHS = dict.fromkeys(["true", "yes", "1"], True) | dict.fromkeys(["false", "no", "0"], False)
+
+
+@dataclass(slots=True)
+class Record:
+    """`fields` holds only what the row has, so that an update leaves the rest alone."""
+
+    line: int
+    key: str
+    key_is_number: bool
+    fields: dict[str, Any]
+    categories: list[str]
+    rejected: list[str]
+    is_complete: bool | None  # None leaves its labels alone, unless some are given
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def _text(field: str, value: Any) -> str:
+    if isinstance(value, dict | list):
+        raise BadRow(f"its {field} is a list or an object, not text")
+    text = "" if value is None else str(value)
+    if len(text) > LONGEST[field]:
+        raise BadRow(f"its {field} is longer than {LONGEST[field]:,} characters")
+    return text if field == "text" else text.strip()
+
+
+def _language(value: Any) -> str:
+    """A code of two or three letters. Anything else is left to detection."""
+    code = re.split("[-_ ]", name_key(str(value or "")).strip())[0]
+    code = _LANGUAGES.get(code, code)
+    return code if re.fullmatch("[a-z]{2,3}", code) and code != "und" else ""
+
+
+def _split_cell(cell: str, tree: Tree) -> Any:
+    """A category's name may hold a separator, so the cell is tried whole first."""
+    if tree.find(cell):
+        return [cell]
+    if cell.startswith(('["', "['", "[]")):
+        try:
+            return json.loads(cell if cell[1] != "'" else cell.replace("'", '"'))
+        except (ValueError, RecursionError):
+            raise BadRow(f"the list of categories {cell[:60]} is not JSON") from None
+    parts = re.split(r"[;|\n；]", cell)
+    by_comma = re.split("[,，、]", cell)
+    are_paths = all("/" in part or tree.find(part) for part in by_comma)
+    return by_comma if len(parts) == 1 and are_paths else parts
+
+
+def _paths(value: Any, tree: Tree) -> list[str]:
+    if value is None or value == "":
+        return []
+    items = value if isinstance(value, list) else _split_cell(str(value), tree)
+    if isinstance(value, dict) or not all(isinstance(item, str | int) for item in items):
+        raise BadRow("its categories must be a list of paths")
+    for names in map(split_path, map(str, items)):
+        if len(names) > DEEPEST or any(len(name) > LONGEST_NAME for name in names):
+            raise BadRow(f"a category may have {DEEPEST} levels, of {LONGEST_NAME} characters each")
+    return [path for path in map(str, items) if path.strip("/ \t\n")]
+
+
+def _truth(value: Any) -> bool | None:
+    word = "" if value is None else str(value).strip().lower()
+    if word and word not in _TRUTHS:
+        raise BadRow(f"complete is {word[:20]!r}, and must be true or false")
+    return _TRUTHS.get(word)
+
+
+def record_of(line: int, cells: Cells, dates: Dates, tree: Tree) -> Record:
+    columns = tuple(cells)
+    given = {field: cells[column] for field, column in fields_of(columns).items()}
+    fields: dict[str, Any] = {name: _text(name, given[name]) for name in LONGEST if name in given}
+    if "published" in given:
+        has_date = given["published"] is not None and str(given["published"]).strip()
+        fields["published"] = dates.read(given["published"]) if has_date else None
+    if "language" in given:
+        fields["declared_language"] = _language(given["language"])
+    others = metadata_of(columns).items()
+    fields["metadata"] = {name: cells[key] for name, key in others if cells[key] not in ("", None)}
+
+    key = fields.pop("id", "") or fields.get("url", "")
+    if not key or len(key) > LONGEST["id"]:
+        parts = (fields.get(name) or "" for name in ("source", "published", "title", "text"))
+        key = digest(key or [str(part).strip() for part in parts])[:32]
+    categories, rejected = (
+        _paths(given.get("categories"), tree),
+        _paths(given.get("rejected"), tree),
+    )
+    is_complete = _truth(given.get("complete"))
+    if categories and is_complete is None:
+        is_complete = True
+    return Record(
+        line, key, type(given.get("id")) is int, fields, categories, rejected, is_complete
+    )

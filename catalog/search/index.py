@@ -1,0 +1,103 @@
+"""A corpus's search index on this machine: a cache that follows the change log."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, datetime
+from pathlib import Path
+
+import tantivy
+from django.conf import settings
+from filelock import FileLock, Timeout
+
+from catalog.corpus import changelog
+from catalog.corpus.models import Corpus, Document
+from catalog.corpus.order import SECONDS_A_DAY
+from catalog.rows import chunked
+from catalog.taxonomy.standing import standings
+from catalog.taxonomy.tree import Tree
+from engine.search.index import FORMAT, MEMORY, SCHEMA, Reader, Record, document_of, having
+from engine.text.tokens import Tokens
+
+PATIENCE = 0.5  # seconds that a reader waits for a writer before it takes the last commit
+TIES = 1 << 24  # documents of one second keep their sequence in lists, up to this many
+
+
+def local_day(published: datetime | None, corpus: Corpus) -> date | None:
+    return published.astimezone(corpus.zone).date() if published else None
+
+
+def _records(tree: Tree, ids: list[int]) -> Iterator[Record]:
+    corpus, standing = tree.corpus, standings(tree, ids)
+    found = Document.objects.filter(pk__in=ids).exclude(analysis=None).order_by("pk")
+    for pk, original, published, day, sequence, source, event, topic, *tokens in found.values_list(
+        *("pk", "duplicate_of", "published", "day", "sequence", "source"),
+        *("report__event", "report__event__topic"),
+        *("analysis__language", "analysis__words", "analysis__terms"),
+    ):
+        recency = round(day * SECONDS_A_DAY) * TIES + (sequence or 0) % TIES
+        categories = tree.with_ancestors(standing[pk].categories)
+        when = local_day(published, corpus)
+        yield Record(pk, Tokens(*tokens), original, when, recency, source, categories, event, topic)
+
+
+class Index:
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self.folder: Path = settings.DATA_FOLDER / "search" / f"{corpus.uuid}-{FORMAT}"
+        self.folder.parent.mkdir(exist_ok=True)
+        self._lock = FileLock(f"{self.folder}.lock")
+        self._bookmark = self.folder / "change"  # the number of the last change applied
+
+    def reader(self, wait: bool = False) -> Reader:
+        """The index as of now; unless told to wait, as of its last commit while others write."""
+        if self._applied() != changelog.latest(self.corpus):
+            with suppress(Timeout):
+                self.catch_up(-1 if wait else PATIENCE)
+        try:
+            return Reader(self._open())
+        except ValueError:  # missing or damaged
+            self.catch_up()
+            return Reader(self._open())
+
+    def catch_up(self, timeout: float = -1) -> None:
+        with self._lock.acquire(timeout):
+            latest, applied = changelog.latest(self.corpus), self._applied()
+            try:
+                index = self._open()
+            except ValueError:
+                applied = None
+            if applied is None or applied > latest:  # ahead, after the database was restored
+                shutil.rmtree(self.folder, ignore_errors=True)
+                self.folder.mkdir()
+                index = tantivy.Index(SCHEMA, str(self.folder))
+                ids = set(self.corpus.documents.values_list("pk", flat=True))
+            else:
+                changes = self.corpus.changes.filter(number__gt=applied, number__lte=latest)
+                ids = {pk for one in changes.values_list("documents", flat=True) for pk in one}
+            if ids:
+                self._write(index, sorted(ids))
+            draft = self._bookmark.with_suffix(".new")
+            draft.write_text(str(latest))
+            draft.replace(self._bookmark)
+
+    def remove(self) -> None:
+        with self._lock:
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _write(self, index: tantivy.Index, ids: list[int]) -> None:
+        tree = Tree(self.corpus)
+        with index.writer(MEMORY, 1) as writer:  # commits, and waits for merges
+            for chunk in chunked(ids):
+                writer.delete_documents_by_query(having("id", *chunk))
+                for record in _records(tree, chunk):
+                    writer.add_document(document_of(record))
+
+    def _open(self) -> tantivy.Index:
+        return tantivy.Index.open(str(self.folder))
+
+    def _applied(self) -> int | None:
+        try:
+            return int(self._bookmark.read_text())
+        except (OSError, ValueError):
+            return None

@@ -1,0 +1,180 @@
+"""What an index holds, and reading from it. Tantivy does the work, on our own terms."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date
+from typing import Any, NamedTuple
+
+import tantivy
+from tantivy import Occur, Query
+
+from engine.text.characters import fold
+from engine.text.tokens import PART, WEIGHTLESS, Tokens
+
+FORMAT = 1  # raise it when the schema or the pieces change, and every index is built again
+MEMORY = 64_000_000  # bytes that a writer buffers
+
+_LONG_HAN_WORD = re.compile(r"[\u3400-\u9fff]{3,}")
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    for name in ("text", "title"):  # `text` includes the title
+        builder.add_text_field(name, tokenizer_name="whitespace")
+        builder.add_text_field(f"{name}_words", tokenizer_name="whitespace", index_option="basic")
+    for name in ("source", "source_key", "language"):
+        builder.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
+    for name in ("id", "original", "is_copy", "category", "event", "topic"):
+        builder.add_integer_field(name, indexed=True, fast=True)
+    for name in ("day", "recency"):
+        builder.add_integer_field(name, fast=True)
+    return builder.build()
+
+
+SCHEMA = _schema()
+UNFILED = 0  # the category of a document that has none
+
+
+class Record(NamedTuple):
+    id: int
+    tokens: Tokens
+    duplicate_of: int | None = None
+    day: date | None = None
+    recency: int = 0  # lists show the highest first
+    source: str = ""
+    categories: Iterable[int] = ()  # ancestors included
+    event: int | None = None
+    topic: int | None = None
+
+
+def pieces(terms: str) -> str:
+    """Terms as they are indexed: compounds in parts, and long Chinese words in characters.
+
+    A query can then find 中国 in 中国政府, and a word however its context made it split.
+    """
+    terms = terms.replace(WEIGHTLESS, "").replace(PART, " ")
+    return terms if terms.isascii() else _LONG_HAN_WORD.sub(lambda word: " ".join(word[0]), terms)
+
+
+def document_of(record: Record) -> tantivy.Document:
+    document = tantivy.Document()
+    title, text = pieces(record.tokens.terms).split("\n")
+    words = fold(record.tokens.words)
+    document.add_text("title", title)
+    document.add_text("text", title)
+    document.add_text("text", text)
+    document.add_text("title_words", words.partition("\n")[0])
+    document.add_text("text_words", words)
+    document.add_text("language", record.tokens.language)
+    document.add_integer("id", record.id)
+    document.add_integer("original", record.duplicate_of or record.id)
+    document.add_integer("is_copy", record.duplicate_of is not None)
+    document.add_integer("recency", record.recency)
+    if record.source:
+        document.add_text("source", record.source)
+        document.add_text("source_key", fold(record.source))
+    if record.day:
+        document.add_integer("day", record.day.toordinal())
+    if record.event and record.topic:
+        document.add_integer("event", record.event)
+        document.add_integer("topic", record.topic)
+    for category in record.categories or [UNFILED]:
+        document.add_integer("category", category)
+    return document
+
+
+def having(field: str, *values: int | str) -> Query:
+    """Documents with any of the values in a field. It adds nothing to a score."""
+    return Query.const_score_query(Query.term_set_query(SCHEMA, field, values), 0)
+
+
+def between(first: date, last: date) -> Query:
+    days = first.toordinal(), last.toordinal()
+    return Query.const_score_query(
+        Query.range_query(SCHEMA, "day", tantivy.FieldType.Integer, *days), 0
+    )
+
+
+def everything() -> Query:
+    return Query.const_score_query(Query.all_query(), 0)
+
+
+def all_of(queries: Iterable[Query], without: Iterable[Query] = ()) -> Query:
+    wanted = [(Occur.Must, query) for query in queries] or [(Occur.Must, everything())]
+    return Query.boolean_query(wanted + [(Occur.MustNot, query) for query in without])
+
+
+def any_of(queries: Iterable[Query]) -> Query:
+    return Query.boolean_query([(Occur.Should, query) for query in queries])
+
+
+class Reader:
+    """One commit of an index."""
+
+    def __init__(self, index: tantivy.Index) -> None:
+        self.searcher = index.searcher()
+
+    @classmethod
+    def of(cls, records: Iterable[Record]) -> "Reader":
+        """A small index in memory."""
+        index = tantivy.Index(SCHEMA)
+        index.config_reader("manual")
+        writer = index.writer(MEMORY, 1)
+        for record in records:
+            writer.add_document(document_of(record))
+        writer.commit()
+        index.reload()
+        return cls(index)
+
+    def count(self, query: Query) -> int:
+        result: Any = self.searcher.search(query, 1)
+        return result.count
+
+    def _hits(self, query: Query, limit: int, order: str) -> list[tuple[Any, Any]]:
+        """Each hit's id and that of its original."""
+        hits = self.searcher.search(
+            query,
+            max(1, min(limit, self.searcher.num_docs)),
+            count=False,
+            order_by_field=None if order == "best" else "recency",
+            order=tantivy.Order.Asc if order == "oldest" else tantivy.Order.Desc,
+        ).hits
+        addresses = [address for _, address in hits]
+        ids, originals = (self.searcher.fast_field_values(f, addresses) for f in ("id", "original"))
+        return list(zip(ids, originals, strict=True))
+
+    def find(self, query: Query, limit: int, order: str = "best") -> dict[int, int]:
+        """The first hits with copies folded, as {id of the original: id to show}.
+
+        The order is "best", "newest" or "oldest". A copy stands in for an original that is not
+        among the hits.
+        """
+        wanted = 2 * limit
+        while True:
+            hits, folded = self._hits(query, wanted, order), dict[int, int]()
+            for pk, original in hits:
+                if pk == original or original not in folded:
+                    folded[original] = pk
+            if len(folded) >= limit or len(hits) < wanted:
+                return dict(list(folded.items())[:limit])
+            wanted *= 4
+
+    def tally(self, query: Query, fields: Sequence[str], most: int) -> dict[str, dict[Any, int]]:
+        """For each field, its most frequent values among the hits, with their counts."""
+        request = {field: {"terms": {"field": field, "size": most}} for field in fields}
+        found = self.searcher.aggregate(query, request)
+        return {
+            field: {
+                bucket["key"]: bucket["doc_count"]
+                for bucket in sorted(found[field]["buckets"], key=_most_first)
+            }
+            for field in fields
+        }
+
+    def last_day(self, query: Query) -> date | None:
+        found = self.searcher.aggregate(query, {"day": {"max": {"field": "day"}}})["day"]["value"]
+        return date.fromordinal(int(found)) if found else None
+
+
+def _most_first(bucket: dict[str, Any]) -> tuple[int, Any]:
+    return -bucket["doc_count"], bucket["key"]

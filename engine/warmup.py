@@ -1,0 +1,24 @@
+"""Load the dictionaries and compile the kernels now, so that no user waits for them."""
+
+from engine.text.tokens import Text, Tokens
+
+_TEXTS = ["bank raises rates", "team wins match", "은행이 금리를 올렸다", "银行提高利率"]
+
+
+def warm_up_search() -> list[Tokens]:
+    from engine.text.analysis import analyse
+
+    return analyse([Text(text, text) for text in _TEXTS])
+
+
+def warm_up() -> None:
+    import numpy as np
+
+    from engine.classify.examples import Example
+    from engine.classify.filer import train
+    from engine.search.copies import find_originals, sketch
+
+    documents = warm_up_search() * 3
+    find_originals(sketch(documents), np.zeros(len(documents)))
+    examples = [Example(tokens, frozenset([at % 2])) for at, tokens in enumerate(documents)]
+    train(examples, {0: None, 1: None}).file(documents)

@@ -1,0 +1,64 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from catalog.corpus.access import corpora_of, runs_the_site
+from catalog.corpus.models import Corpus, Membership, Role
+from portal.admin.roles import ByRole
+from portal.celery import dispatch
+from portal.changes import corpora
+from portal.pipeline import ADVANCE
+
+
+class MemberInline(ByRole, admin.TabularInline):
+    model, role, extra = Membership, Role.ADMINISTRATOR, 1
+
+
+class CorpusAdmin(ByRole, admin.ModelAdmin):
+    role = Role.ADMINISTRATOR
+    list_display = ["name", "description", "kind", "is_public"]
+    fieldsets = [
+        (None, {"fields": ["name", "description", "kind", "time_zone", "is_public"]}),
+        (_("Words"), {"fields": ["synonyms", "stop_words", "names"]}),
+    ]
+    inlines = [MemberInline]
+    actions = None
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Corpus]:
+        return corpora_of(request.user, self.role)
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return runs_the_site(request.user)
+
+    def view_on_site(self, corpus: Corpus) -> str:
+        return reverse("home", args=[corpus.name])
+
+    def save_model(self, request: HttpRequest, obj: Corpus, form: Any, change: bool) -> None:
+        corpora.save(obj)
+        if change and {"synonyms", "stop_words", "names"} & set(form.changed_data):
+            ADVANCE.request(obj.pk, request.user)
+            transaction.on_commit(dispatch)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Counts, where Django would list every document."""
+        corpus = objs[0]
+        counts = {
+            _("documents"): corpus.documents.count(),
+            _("categories"): corpus.categories.count(),
+            _("profiles"): corpus.profiles.count(),
+        }
+        return [str(corpus)], counts, set(), []
+
+    def delete_view(
+        self, request: HttpRequest, object_id: str, extra_context: Any = None
+    ) -> HttpResponse:
+        """Outside Django's single transaction, which would keep all other writers waiting."""
+        return self._delete_view(request, object_id, extra_context)  # type: ignore[attr-defined]
+
+    def delete_model(self, request: HttpRequest, obj: Corpus) -> None:
+        corpora.remove(obj)

@@ -1,0 +1,32 @@
+"""The one undo log."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.db import transaction
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+
+from catalog.corpus import changelog
+from catalog.corpus.models import Corpus
+from portal.changes.models import Edit
+
+
+class CannotUndo(Exception):
+    """Why an edit can no longer be taken back."""
+
+
+def log(
+    corpus: Corpus, user: Any, summary: str, inverse: Callable[..., None], **given: Any
+) -> Edit:
+    """`inverse(corpus, **given)` takes the edit back, or raises `CannotUndo`."""
+    function = f"{inverse.__module__}.{inverse.__name__}"
+    return corpus.edits.create(user=user, summary=summary, function=function, arguments=given)
+
+
+@transaction.atomic
+def undo(edit: Edit) -> None:
+    changelog.lock(edit.corpus)
+    if not Edit.objects.filter(pk=edit.pk, is_undone=False).update(is_undone=True):
+        raise CannotUndo(_("That has been undone already."))
+    import_string(edit.function)(edit.corpus, **edit.arguments)

@@ -1,0 +1,53 @@
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError, CommandParser
+
+from catalog.corpus.models import Corpus
+from portal.changes import corpora
+from portal.management.verb import Verb, corpus_named, run_job
+from portal.pipeline import ADVANCE
+
+SETTINGS = ("description", "kind", "time_zone", "is_public", "synonyms", "stop_words", "names")
+
+
+def switch(value: str) -> bool:
+    return bool(["off", "on"].index(value))
+
+
+class Command(Verb):
+    help = "Show or change a corpus's settings. Changing one creates the corpus if need be."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", metavar="NAME")
+        parser.add_argument("--description", metavar="TEXT")
+        parser.add_argument("--kind", choices=Corpus.Kind.values)
+        parser.add_argument("--time-zone", metavar="ZONE")
+        parser.add_argument(
+            "--public",
+            dest="is_public",
+            type=switch,
+            metavar="on|off",
+            help="reading without login",
+        )
+        for name in ("synonyms", "stop-words", "names"):
+            parser.add_argument(f"--{name}", metavar="LINES", help="replaces the whole list")
+        parser.add_argument("--remove", action="store_true", help="delete it, with all it holds")
+
+    def handle(self, *args: Any, name: str, remove: bool, **options: Any) -> None:
+        changes = {key: options[key] for key in SETTINGS if options[key] is not None}
+        try:
+            Corpus(**changes).clean_fields(exclude=["name"])
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from None
+        corpus = corpus_named(name, create=bool(changes))
+        if remove:
+            corpora.remove(corpus)
+            self.emit({"name": name, "removed": True})
+            return
+        if changes:
+            vars(corpus).update(changes)
+            corpora.save(corpus)
+            run_job(ADVANCE.request(corpus.pk))
+        settings = {key: getattr(corpus, key) for key in ("name", *SETTINGS)}
+        self.emit(settings | {"documents": corpus.documents.count()})

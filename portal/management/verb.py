@@ -1,0 +1,104 @@
+"""What every verb shares: the data folder made ready, a corpus, jobs run in place, JSON out."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from catalog.corpus.models import Corpus
+from catalog.jobs.models import Job, State
+from catalog.jobs.running import Watcher, finish
+from portal.pipeline import ADVANCE
+
+INTERRUPTED = 130  # the shell's status for Ctrl-C
+
+
+def prepare_database() -> None:
+    with FileLock(settings.DATA_FOLDER / "setup.lock"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)
+
+
+class Verb(BaseCommand):
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath"),
+        *("--traceback", "--no-color", "--force-color"),
+    }
+
+    def execute(self, *args: Any, **options: Any) -> None:
+        try:
+            prepare_database()
+            super().execute(*args, **options)
+        except OperationalError as error:
+            raise CommandError(f"The database failed: {str(error).splitlines()[0]}.") from None
+        except KeyboardInterrupt:
+            self.stderr.write("Stopped. Run it again to finish the work.")
+            sys.exit(INTERRUPTED)
+        except BrokenPipeError:  # as after `| head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    def emit(self, row: dict[str, Any]) -> None:
+        sys.stdout.buffer.write(f"{json.dumps(row, ensure_ascii=False)}\n".encode())
+        sys.stdout.buffer.flush()
+
+
+class CorpusVerb(Verb):
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--corpus", default="main", metavar="NAME", help="default: main")
+
+
+def corpus_named(name: str, create: bool = False) -> Corpus:
+    if corpus := Corpus.objects.filter(name=name).first():
+        return corpus
+    if not create:
+        names = ", ".join(Corpus.objects.values_list("name", flat=True))
+        advice = f"choose from {names} with --corpus" if names else "import a file first"
+        raise CommandError(f"There is no corpus named {name!r}; {advice}.")
+    try:
+        Corpus(name=name).clean_fields()
+    except ValidationError:
+        raise CommandError(
+            f"{name!r} cannot name a corpus: use letters, digits, - and _."
+        ) from None
+    return Corpus.objects.get_or_create(name=name)[0]
+
+
+@contextmanager
+def _progress_bars() -> Iterator[Watcher | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        bar = progress.add_task("")
+        yield lambda job: progress.update(
+            bar, description=escape(str(job)), completed=job.done, total=job.total or None
+        )
+
+
+def run_job(job: Job) -> Job:
+    """Finish a job, and then all that the pipeline has to do in its corpus."""
+    with _progress_bars() as watcher:
+        finish(job, watcher)
+        check(finish(ADVANCE.request(job.corpus_id), watcher))
+    return job
+
+
+def check(job: Job) -> Job:
+    if job.state != State.DONE:
+        raise CommandError(job.error or f"“{job}” was cancelled.")
+    return job

@@ -1,0 +1,114 @@
+"""A document, its labels, and taking corrections back."""
+
+import re
+from contextlib import suppress
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from catalog.corpus.models import Corpus, Role
+from catalog.search.finding import Finder
+from catalog.taxonomy.standing import standings
+from catalog.topics.models import Report
+from engine.search.index import having
+from engine.search.query import QueryError
+from engine.text.characters import compose
+from engine.text.tokens import Text
+from portal.changes import labelling
+from portal.changes import undo as undo_log
+from portal.pages.cards import cards, highlights, marked
+from portal.pages.groups import groups
+from portal.pages.page import Page, corpus_page, next_address, show
+from portal.profiles.models import Match
+
+SIMILAR, COPIES = 5, 50
+WRAPPED = 100  # a text whose lines are all shorter than this was wrapped by a machine
+
+
+def _paragraphs(html: str, text: str) -> list[str]:
+    """Blank or indented lines start a paragraph; in a text that is not hard-wrapped, any line does."""
+    is_wrapped = text.isascii() and max(map(len, text.split("\n"))) < WRAPPED
+    breaks = r"\n\s*\n|\n(?=[ \t>])" if is_wrapped else "\n"
+    return [part for part in re.split(f"(?:{breaks})(?![^<]*</mark>)", html) if part.strip()]
+
+
+@corpus_page()
+def document(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
+    found = get_object_or_404(corpus.documents.select_related("analysis", "origin"), pk=pk)
+    finder, marker = Finder(corpus), Finder(corpus)
+    analysis, report = getattr(found, "analysis", None), Report.objects.filter(pk=pk).first()
+    text = Text(compose(found.title), compose(found.text), analysis.language if analysis else "")
+    with suppress(QueryError):
+        marker.search(request.GET.get("q", ""), size=1)
+    in_title, in_text = highlights(marker, [text])
+    same = corpus.documents.filter(Q(pk=found.original_id) | Q(duplicate_of=found.original_id))
+    own_event = [having("event", report.event_id)] if report else []
+    if request.user.is_authenticated:
+        unread = Match.objects.filter(profile__user=request.user, document__in=same, is_read=False)
+        if unread.exists():
+            unread.update(is_read=True)
+    standing, paths = standings(finder.tree, [pk])[pk], finder.tree.paths
+    confidence = {one.category: round(100 * one.confidence) for one in standing.suggested}
+    return show(
+        request,
+        corpus,
+        "documents/document.html",
+        document=found,
+        language=text.language,
+        metadata=list(found.metadata.items()),
+        title=marked(text.title, in_title),
+        paragraphs=_paragraphs(marked(text.text, in_text), text.text),
+        filed=[(c, paths[c], c in standing.yes, confidence.get(c)) for c in standing.categories],
+        suggested=[
+            (c, paths[c], percent)
+            for c, percent in confidence.items()
+            if c not in standing.categories
+        ],
+        rejected=[(c, paths[c]) for c in standing.no],
+        choices=[item for item in paths.items() if item[0] not in standing.categories],
+        group=next(iter(groups(finder, [report.event_id] if report else [])), None),
+        similar=cards(finder, finder.similar(found, SIMILAR, *own_event) if analysis else []),
+        copies=same.exclude(pk=pk).order_by("sequence").defer("text")[:COPIES],
+    )
+
+
+class LabelForm(forms.Form):
+    category = forms.IntegerField()
+    verdict = forms.ChoiceField(choices=[("yes", "yes"), ("no", "no")])
+
+
+@require_POST
+@corpus_page(Role.EDITOR)
+def label(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
+    found, form = get_object_or_404(corpus.documents, pk=pk), LabelForm(request.POST)
+    if not form.is_valid():
+        return HttpResponseBadRequest(_("Choose a category, and yes or no."))
+    category = get_object_or_404(corpus.categories, pk=form.cleaned_data["category"])
+    edit = labelling.label(request.user, found, category, form.cleaned_data["verdict"] == "yes")
+    messages.success(request, edit.summary, extra_tags=reverse("undo", args=[corpus.name, edit.pk]))
+    return redirect("document", corpus.name, pk)
+
+
+@corpus_page(Role.EDITOR)
+def history(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    page = Page.of(request)
+    edits = page.take(corpus.edits.select_related("user").order_by("-pk"))
+    return show(request, corpus, "history/history.html", edits=edits, page=page)
+
+
+@require_POST
+@corpus_page(Role.EDITOR)
+def undo(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
+    edit = get_object_or_404(corpus.edits, pk=pk)
+    try:
+        undo_log.undo(edit)
+        messages.success(request, _("Undone: %s") % edit.summary)
+    except undo_log.CannotUndo as error:
+        messages.error(request, str(error))
+    return redirect(next_address(request, reverse("history", args=[corpus.name])))

@@ -1,0 +1,56 @@
+"""Events as lists show them: one headline, and the other reports in a line beneath it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from tantivy import Query
+
+from catalog.search.finding import Finder
+from catalog.topics.models import Event
+from engine.search.index import all_of, having
+from portal.pages.cards import Card, cards
+
+REPORTS_SHOWN = 7
+HEADLINES_SHOWN = 2  # beneath the lead, where sources do not tell the reports apart
+
+
+@dataclass
+class Group:
+    id: int
+    topic: int
+    size: int  # without copies
+    lead: Card
+    others: list[Card]
+
+    @property
+    def by_source(self) -> list[Card]:
+        """One report from each other source."""
+        found = {card.source: card for card in reversed(self.others) if card.source}
+        return [card for source, card in reversed(found.items()) if source != self.lead.source]
+
+    @property
+    def by_headline(self) -> list[Card]:
+        return [] if self.by_source else self.others[:HEADLINES_SHOWN]
+
+
+def largest_events(finder: Finder, scope: Query, most: int) -> list[int]:
+    """By their reports within a scope; reprints count once."""
+    originals = all_of([scope, having("is_copy", 0)])
+    return list(finder.reader.tally(originals, ["event"], most)["event"])
+
+
+def groups(finder: Finder, events: Iterable[int], *scope: Query) -> list[Group]:
+    """Each is shown by its first reports within the scope."""
+    reports = {pk: all_of([having("event", pk), having("is_copy", 0)]) for pk in events}
+    shown = {
+        pk: finder.reader.find(all_of([query, *scope]), REPORTS_SHOWN, "oldest")
+        for pk, query in reports.items()
+    }
+    card = {c.id: c for c in cards(finder, (pk for ids in shown.values() for pk in ids))}
+    topics = dict(Event.objects.filter(pk__in=reports).values_list("pk", "topic"))
+    found = []
+    for pk, ids in shown.items():
+        if pk in topics and (members := list(filter(None, map(card.get, ids)))):
+            lead, *others = members
+            found.append(Group(pk, topics[pk], finder.reader.count(reports[pk]), lead, others))
+    return found

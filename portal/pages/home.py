@@ -1,0 +1,98 @@
+"""The front door, the list of corpora, and a corpus's home."""
+
+from datetime import date, timedelta
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+
+from catalog.corpus.access import corpora_of, runs_the_site
+from catalog.corpus.models import Corpus
+from catalog.search.finding import Finder
+from engine.search.index import between, everything
+from portal.pages.cards import cards
+from portal.pages.categories import branches
+from portal.pages.groups import Group, groups, largest_events
+from portal.pages.page import corpus_page, show
+from portal.pages.profiles import own_profiles
+from portal.profiles.models import Match
+
+TOP_EVENTS, LATEST, MATCHES = 12, 10, 5
+PERIODS = (3, 14, 90)  # days; a quiet stream looks further back to fill the page
+
+
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        Corpus.objects.exists()
+    except DatabaseError:
+        return JsonResponse({"database": "down"}, status=503)
+    return JsonResponse({"database": "ok"})
+
+
+def front(request: HttpRequest) -> HttpResponse:
+    found = corpora_of(request.user)[:2]
+    return redirect("home", found[0].name) if len(found) == 1 else corpora(request)
+
+
+def corpora(request: HttpRequest) -> HttpResponse:
+    found = corpora_of(request.user)
+    if not found and not request.user.is_authenticated:
+        return redirect_to_login(request.path)
+    return render(request, "home/corpora.html", {"corpora": found})
+
+
+class CorpusForm(forms.ModelForm):
+    class Meta:
+        model = Corpus
+        fields = ["name", "description", "kind", "time_zone"]
+        widgets = {"kind": forms.RadioSelect}
+
+
+@login_required
+def new_corpus(request: HttpRequest) -> HttpResponse:
+    if not runs_the_site(request.user):
+        raise PermissionDenied
+    form = CorpusForm(
+        request.POST or None, initial={"name": "" if Corpus.objects.exists() else "main"}
+    )
+    if form.is_valid():
+        return redirect("upload", form.save().name)
+    return render(request, "home/new.html", {"form": form})
+
+
+def _top_events(finder: Finder) -> tuple[list[Group], date | None]:
+    """And the day from which they count, unless that is all time."""
+    if today := finder.today:
+        for days in PERIODS:
+            since = today - timedelta(days - 1)
+            found = largest_events(finder, between(since, today), TOP_EVENTS)
+            if len(found) == TOP_EVENTS:
+                return groups(finder, found, between(since, today)), since
+    return groups(finder, largest_events(finder, everything(), TOP_EVENTS)), None
+
+
+@corpus_page()
+def home(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    finder, profiles = Finder(corpus), own_profiles(request, corpus)
+    events, since = _top_events(finder) if corpus.is_stream else ([], None)
+    unread = Match.objects.filter(profile__in=[profile.pk for profile in profiles], is_read=False)
+    matches = unread.order_by("-day").values_list("document", flat=True)[:MATCHES]
+    return show(
+        request,
+        corpus,
+        "home/home.html",
+        total=finder.reader.count(everything()),
+        groups=events,
+        since=since,
+        today=finder.today,
+        latest=[]
+        if events
+        else cards(finder, finder.search("", size=LATEST, order="newest").matches),
+        profiles=profiles,
+        matches=cards(finder, dict.fromkeys(matches)),
+        **branches(finder),
+    )

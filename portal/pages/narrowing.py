@@ -1,0 +1,107 @@
+"""Narrowing a list by category, source, language and period, all of it in the address."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from tantivy import Query
+
+from catalog.search.finding import Finder
+from engine.search.index import UNFILED, all_of, between, having
+from portal.pages.tags import language_name
+
+FACETS = ("topic", "category", "source", "language")
+OPTIONS = 8  # in one facet
+LARGEST_ID = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    count: int | None
+    address: str
+    is_chosen: bool = False
+
+
+class Narrowing(forms.Form):
+    """A value that makes no sense narrows nothing."""
+
+    category = forms.IntegerField(required=False, min_value=0, max_value=LARGEST_ID)
+    topic = forms.IntegerField(required=False, min_value=0, max_value=LARGEST_ID)
+    source = forms.CharField(required=False)
+    language = forms.CharField(required=False)
+    since = forms.DateField(required=False, label=gettext_lazy("From"))
+    until = forms.DateField(required=False, label=gettext_lazy("To"))
+
+    def __init__(self, request: HttpRequest, finder: Finder) -> None:
+        super().__init__(request.GET)
+        self.parameters, self.finder = request.GET, finder
+        self.is_valid()
+        self.chosen = {k: v for k, v in self.cleaned_data.items() if v not in (None, "")}
+
+    @property
+    def query(self) -> Query:
+        chosen = dict(self.chosen)
+        period = chosen.pop("since", date.min), chosen.pop("until", date.max)
+        limits = [having(name, value) for name, value in chosen.items()]
+        return all_of(limits + ([between(*period)] if period != (date.min, date.max) else []))
+
+    @property
+    def kept(self) -> list[tuple[str, Any]]:
+        """What the form for the period passes on unchanged."""
+        return [
+            item for item in self.parameters.items() if item[0] not in ("since", "until", "page")
+        ]
+
+    def as_query(self, text: str) -> str:
+        """A search with its narrowing, in the query language. A profile has no use for a period."""
+        values = self.chosen | {
+            "category": self.finder.tree.paths.get(self.chosen.get("category", 0))
+        }
+        limits = [f'{name}:"{values[name]}"' for name in FACETS[1:] if values.get(name)]
+        words = f"({text})" if limits and " OR " in text else text
+        return " ".join([words, *limits]).strip()
+
+    def _option(self, field: str, value: Any, name: str, count: int | None) -> Option:
+        """Following a chosen option takes the choice back."""
+        parameters, is_chosen = self.parameters.copy(), self.chosen.get(field) == value
+        parameters.pop("page", None)
+        parameters.setlist(field, [] if is_chosen else [str(value)])
+        return Option(name, count, f"?{parameters.urlencode()}", is_chosen)
+
+    def facets(
+        self, found: Query, fields: Sequence[str] = FACETS
+    ) -> list[tuple[str, list[Option]]]:
+        tree, chosen = self.finder.tree, self.chosen
+        counts = self.finder.reader.tally(found, ["source", "language"], OPTIONS)
+        counts |= self.finder.reader.tally(found, ["category"], len(tree.categories) + 1)
+        names = {pk: category.name for pk, category in tree.categories.items()}
+        names[UNFILED] = _("Not filed")
+        above = tree.lineages.get(chosen.get("category", UNFILED), [])
+        below = [pk for pk in counts["category"] if tree.parents.get(pk) == (above or [None])[-1]]
+        shown: dict[str, tuple[str, list[Any], Any]] = {
+            "category": (
+                _("Category"),
+                above + below[: 3 * OPTIONS],
+                lambda pk: names.get(pk, "?"),
+            ),
+            "source": (_("Source"), list(counts["source"]), str),
+            "language": (_("Language"), list(counts["language"]), language_name),
+            "topic": (_("Topic"), [], lambda pk: _("One topic")),
+        }
+        facets = []
+        for field in fields:
+            heading, values, name_of = shown[field]
+            if field in chosen and chosen[field] not in values:
+                values = [chosen[field], *values]
+            if field in chosen or values[1:] or (field == "category" and values != [UNFILED]):
+                count = counts.get(field, {})
+                facets.append(
+                    (heading, [self._option(field, v, name_of(v), count.get(v)) for v in values])
+                )
+        return [facet for facet in facets if facet[1]]

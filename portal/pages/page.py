@@ -1,0 +1,84 @@
+"""What every page of a corpus shares: its access check, its frame and its paging."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from catalog.corpus.access import corpora_of, has_role
+from catalog.corpus.models import Corpus, Role
+from catalog.jobs.models import ACTIVE
+
+View = Callable[..., HttpResponse]
+
+PAGE_SIZE = 20
+LAST_PAGE = 5000  # further on, people narrow by date
+
+
+def corpus_page(role: Role = Role.READER) -> Callable[[View], View]:
+    """Give a view its corpus. To those who may not read it, it does not exist."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def checked(request: HttpRequest, corpus: str, **arguments: Any) -> HttpResponse:
+            found = corpora_of(request.user).filter(name=corpus.replace("\0", " ")).first()
+            if found and (role == Role.READER or has_role(request.user, found, role)):
+                with timezone.override(found.zone):
+                    return view(request, found, **arguments)
+            if not request.user.is_authenticated:
+                return redirect_to_login(request.get_full_path())
+            raise PermissionDenied if found else Http404
+
+        return checked
+
+    return decorate
+
+
+def show(request: HttpRequest, corpus: Corpus, template: str, **context: Any) -> HttpResponse:
+    is_editor = has_role(request.user, corpus, Role.EDITOR)
+    frame = {
+        "corpus": corpus,
+        "section": template.partition("/")[0],
+        "is_editor": is_editor,
+        "is_administrator": is_editor and has_role(request.user, corpus, Role.ADMINISTRATOR),
+        "is_busy": corpus.jobs.filter(state__in=ACTIVE).exists(),
+    }
+    return render(request, template, frame | context)
+
+
+def next_address(request: HttpRequest, otherwise: str) -> str:
+    address = request.POST.get("next") or request.GET.get("next") or ""
+    is_ours = address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
+    return address if is_ours else otherwise
+
+
+@dataclass
+class Page:
+    number: int
+    has_more: bool = False
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> "Page":
+        asked = request.GET.get("page", "")[:9]
+        return cls(min(max(int(asked), 1), LAST_PAGE) if asked.isdecimal() else 1)
+
+    @property
+    def start(self) -> int:
+        return (self.number - 1) * PAGE_SIZE
+
+    @property
+    def needed(self) -> int:
+        """How many items, from the first on, tell whether another page follows."""
+        return self.start + PAGE_SIZE + 1
+
+    def take(self, items: Any) -> list[Any]:
+        taken = list(items[self.start : self.needed])
+        self.has_more = len(taken) > PAGE_SIZE
+        return taken[:PAGE_SIZE]

@@ -1,0 +1,102 @@
+"""What happens to a new document, in what order, and the jobs that make it happen."""
+
+from dataclasses import replace
+from typing import IO, Any
+
+from django.utils.translation import gettext_noop
+
+from catalog.corpus import changelog, order
+from catalog.corpus.batch import Batch, analyse
+from catalog.corpus.models import Corpus
+from catalog.filing import training
+from catalog.filing.filing import file_documents
+from catalog.filing.models import published
+from catalog.intake import importing
+from catalog.jobs.models import Job
+from catalog.jobs.queue import LONG, SHORT, Task
+from catalog.jobs.running import Run
+from catalog.search.copies import fold_copies
+from catalog.search.index import Index
+from catalog.topics.detection import detect_events
+from portal.profiles.matching import match_profiles
+
+IMPORT = Task("portal.pipeline.run_import", gettext_noop("Import"), LONG)
+TRAIN = Task("portal.pipeline.run_training", gettext_noop("Learn from the labels"), LONG)
+ADVANCE = Task("portal.pipeline.advance", gettext_noop("File and group documents"), SHORT)
+
+
+def process(batch: Batch) -> None:
+    analyse(batch)
+    fold_copies(batch)
+    file_documents(batch)
+    if batch.corpus.is_stream:
+        detect_events(batch)
+    match_profiles(batch)
+    batch.changed.update(batch.ids)
+
+
+def revisit(batch: Batch) -> None:
+    """Go over processed documents again, after the model or the corpus's words have changed."""
+    analyse(batch)
+    file_documents(batch)
+    match_profiles(replace(batch, entries=[e for e in batch.entries if e.id in batch.changed]))
+
+
+def setup_of(corpus: Corpus) -> str:
+    model = published(corpus)
+    return f"{corpus.lexicon.version}, model {model.pk if model else None}"
+
+
+def advance(run: Run) -> None:
+    """Move a corpus's cursor to the end. New documents always go before revisits."""
+    while True:
+        corpus = Corpus.objects.get(pk=run.job.corpus_id)
+        cursor, documents = order.cursor_of(corpus), corpus.documents
+        if cursor.setup != (setup := setup_of(corpus)):
+            cursor.setup, cursor.stale = setup, cursor.processed
+        backlog = cursor.backlog
+        run.report(total=run.job.done + backlog)
+        if not backlog:
+            break
+        if cursor.processed < cursor.admitted:
+            batch = order.next_batch(corpus, cursor)
+            stages = process
+        else:
+            batch = Batch.load(
+                corpus, documents.filter(sequence__lte=cursor.stale).order_by("-sequence")
+            )
+            cursor.stale = batch.entries[-1].sequence - 1 if batch.entries else 0
+            stages = revisit
+        if batch.entries:
+            stages(batch)
+        with run.saving():
+            changelog.lock(corpus)
+            if not batch.is_current():
+                continue
+            for write in batch.writes:
+                write()
+            changelog.record(corpus, sorted(batch.changed))
+            cursor.save(update_fields=["processed", "setup", "stale"])
+            run.report(done=run.job.done + backlog - cursor.backlog)
+        Index(corpus).catch_up()
+    Index(corpus).catch_up()
+
+
+def start_import(
+    corpus: Corpus, name: str, file: IO[bytes], user: Any = None, **options: Any
+) -> Job:
+    origin = importing.receive(corpus, name, file)
+    return IMPORT.request(corpus.pk, user, name, origin=origin.pk, **options)
+
+
+def run_import(run: Run, origin: int, **options: Any) -> None:
+    importing.store(run, origin, then=lambda: ADVANCE.request(run.job.corpus_id), **options)
+
+
+def run_training(run: Run, method: str) -> None:
+    filer, examples = training.train(run, method)
+    content = filer.to_bytes()
+    with run.saving():
+        training.publish(run.job.corpus, method, examples, content)
+        run.report(done=run.job.total, result={"method": method, "examples": examples})
+        ADVANCE.request(run.job.corpus_id)

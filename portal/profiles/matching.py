@@ -1,0 +1,82 @@
+"""Matching profiles: against each new batch, and against the past when one is saved."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from django.db import transaction
+
+from catalog import rows
+from catalog.corpus import changelog
+from catalog.corpus.batch import Batch
+from catalog.corpus.models import Document
+from catalog.search.finding import Finder
+from catalog.search.index import Index, local_day
+from engine.search.index import Reader, Record
+from portal.profiles.models import Match, Profile
+
+if TYPE_CHECKING:
+    from tantivy import Query
+
+BACKFILL = 200  # the newest past documents that a new or changed profile starts with
+
+
+def query_of(profile: Profile, finder: Finder) -> "Query":
+    return finder.evaluator.matching(profile.query, lambda name: profile.categories.get(name, []))
+
+
+def _deliver(matches: Iterable[tuple[int, int, int, float]]) -> None:
+    fields = ["profile", "original", "document", "day", "is_read"]
+    rows.insert(Match, fields, ((*match, False) for match in matches))
+
+
+def match_profiles(batch: Batch) -> None:
+    queries = batch.corpus.profiles.values_list("pk", "query")
+    matched = list(queries)
+    batch.conditions.append(lambda: list(queries.all()) == matched)
+    profiles = list(batch.corpus.profiles.all())
+    if not profiles or not batch.entries:
+        return
+    entries = {entry.id: entry for entry in batch.entries}
+    reader = Reader.of(
+        Record(
+            entry.id,
+            entry.tokens,
+            entry.duplicate_of,
+            local_day(entry.published, batch.corpus),
+            source=entry.source,
+            categories=entry.categories,
+        )
+        for entry in batch.entries
+    )
+    finder = Finder(batch.corpus, reader)
+    matches = [
+        (profile.pk, original, pk, entries[pk].day)
+        for profile in profiles
+        for original, pk in reader.find(query_of(profile, finder), len(entries), "newest").items()
+    ]
+    batch.writes.append(lambda: _deliver(matches))
+
+
+def save(profile: Profile) -> None:
+    """Save a profile and fill its inbox from the past. Raises `QueryError` for a bad query."""
+    corpus, checker = profile.corpus, Finder(profile.corpus)
+    known, profile.categories = profile.categories, {}
+
+    def bind(name: str) -> list[int]:
+        return profile.categories.setdefault(name, known.get(name) or checker.categories(name))
+
+    checker.evaluator.matching(profile.query, bind)
+    is_changed = not Profile.objects.filter(pk=profile.pk, query=profile.query).exists()
+    with transaction.atomic():
+        changelog.lock(corpus)  # a batch now either sees this profile or is in the past
+        profile.save()
+        earlier = list(profile.matches.values_list("pk", "original"))
+    if not is_changed:
+        return
+    finder = Finder(corpus, Index(corpus).reader(wait=True))
+    found = finder.reader.find(query_of(profile, finder), BACKFILL, "newest")
+    with transaction.atomic():
+        for chunk in rows.chunked(pk for pk, original in earlier if original not in found):
+            Match.objects.filter(pk__in=chunk).delete()
+        days = dict(Document.objects.filter(pk__in=found.values()).values_list("pk", "day"))
+        _deliver((profile.pk, first, pk, days[pk]) for first, pk in found.items() if pk in days)

@@ -1,0 +1,60 @@
+"""What happens unasked while the portal runs. Two schedulers do no harm."""
+
+import logging
+import time
+from typing import NoReturn
+
+from django.db import DatabaseError, close_old_connections, transaction
+from django.db.models import Max
+from django.db.models.functions import Coalesce
+
+from catalog.corpus import changelog
+from catalog.corpus.models import Corpus, Cursor
+from catalog.filing.models import published
+from catalog.filing.training import labels_settled_since
+from catalog.jobs.models import ACTIVE, State
+from catalog.jobs.queue import sweep
+from portal.celery import dispatch
+from portal.pipeline import ADVANCE, TRAIN, setup_of
+
+INTERVAL = 2  # seconds
+
+logger = logging.getLogger(__name__)
+
+
+def _needs_training(corpus: Corpus) -> bool:
+    """A training that failed or was cancelled is not repeated until the labels change again."""
+    if corpus.jobs.filter(state__in=ACTIVE).exists():
+        return False
+    tried = TRAIN.jobs(corpus.pk).aggregate(last=Max(Coalesce("started", "finished")))["last"]
+    return labels_settled_since(corpus, tried)
+
+
+def _needs_revisit(corpus: Corpus) -> bool:
+    """As after an upgrade that changed the analyser."""
+    is_outdated = Cursor.objects.filter(corpus=corpus).exclude(setup=setup_of(corpus)).exists()
+    last = ADVANCE.jobs(corpus.pk).order_by("pk").last() if is_outdated else None
+    return last is not None and last.state == State.DONE
+
+
+def tick() -> None:
+    sweep()
+    for corpus in Corpus.objects.all():
+        if _needs_revisit(corpus):
+            ADVANCE.request(corpus.pk)
+        elif _needs_training(corpus):
+            with transaction.atomic():
+                changelog.lock(corpus)
+                model = published(corpus)
+                TRAIN.request(corpus.pk, method=model.method if model else "svm")
+    dispatch()
+
+
+def run() -> NoReturn:
+    while True:
+        close_old_connections()
+        try:
+            tick()
+        except DatabaseError as error:
+            logger.error("The database cannot be reached: %s", error)
+        time.sleep(INTERVAL)
