@@ -12,10 +12,10 @@ from engine.classify.targets import UNKNOWN, YES
 
 SHORTLIST = 16  # the most categories that one document can be filed in
 
-# Slopes for the signals below, near those that large sets arrive at. A few examples barely move them.
+# A Gaussian prior, so that a dozen examples give sensible confidences. Its slopes, one for each
+# signal, are a cautious version of those that public sets arrive at; stiffness is 1 / variance.
 USUAL_SLOPES = np.array([-1.5, 4.0, 4.0, 0.0, 0.0])
-SLOPE_STIFFNESS = 0.5
-OFFSET_STIFFNESS = 3.0
+SLOPE_STIFFNESS, OFFSET_STIFFNESS = 0.5, 3.0
 
 
 class Shortlist(NamedTuple):

@@ -1,11 +1,13 @@
 """Train a model on examples, and file documents with it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
-from engine.arrays import Ints, pack, unpack
+from engine.arrays import Bools, Ints, pack, unpack
 from engine.classify import folds
 from engine.classify.calibration import Calibration, Shortlist
 from engine.classify.crew import Crew, unwatched
@@ -17,24 +19,24 @@ from engine.classify.thresholds import Thresholds
 from engine.classify.tree import Tree
 from engine.text.tokens import Tokens
 
-FORMAT = 2
+FORMAT = 1
 SUGGESTIONS = 3
 
 
 @dataclass(frozen=True)
 class Filer:
     method: str
-    tree: Tree
     categories: Ints  # the id of each column
+    nesting: Bools  # (columns, columns): whether the first is an ancestor of the second
     space: Space
     scorer: Scorer
     calibration: Calibration
     thresholds: Thresholds
 
     def file(self, documents: Sequence[Tokens]) -> list[list[Suggestion]]:
-        """For each document, best first: its filings, then the best others up to three in all.
+        """For each document, best first: its filings, and the best others up to three in all.
 
-        None is an ancestor of another. A document without a known term gets an empty list.
+        A document that has nothing in common with the examples gets an empty list.
         """
         batches = (documents[at : at + BATCH] for at in range(0, len(documents), BATCH))
         return [suggestions for batch in batches for suggestions in self._file(batch)]
@@ -44,31 +46,38 @@ class Filer:
         shortlist = Shortlist.of(self.scorer.scores(vectors))
         confidences = self.calibration.confidences(shortlist)
         filed = self.thresholds.passed(shortlist, confidences)
-        order = np.argsort(-confidences - filed, axis=1, kind="stable")
-        ranked = (
-            np.take_along_axis(values, order, axis=1).tolist()
-            for values in (self.categories.take(shortlist.columns), confidences, filed)
-        )
-        return [
-            self._choose(map(Suggestion, *row)) if is_known else []
-            for is_known, *row in zip(self.space.has_terms(vectors).tolist(), *ranked, strict=True)
-        ]
 
-    def _choose(self, ranked: Iterable[Suggestion]) -> list[Suggestion]:
-        """Take filings, which come first, and then others while there is room."""
-        ancestors = self.tree.ancestors
-        chosen: list[Suggestion] = []
-        for new in ranked:
-            if new.filed:
-                chosen = [old for old in chosen if old.category not in ancestors[new.category]]
-            if not any(new.category in ancestors[old.category] for old in chosen):
-                if not new.filed and len(chosen) >= SUGGESTIONS:
-                    break
-                chosen.append(new)
-        return sorted(chosen, key=lambda one: -one.confidence)
+        order = np.argsort(-confidences, axis=1, kind="stable")
+        columns, confidences, filed = (
+            np.take_along_axis(values, order, axis=1)
+            for values in (shortlist.columns, confidences, filed)
+        )
+        shown = self._shown(columns, filed) & (np.diff(vectors.indptr) > 0)[:, None]
+        fields = (self.categories.take(columns[shown]), confidences[shown], filed[shown])
+        suggestions = map(Suggestion, *(field.tolist() for field in fields))
+        return [list(islice(suggestions, count)) for count in shown.sum(axis=1).tolist()]
+
+    def _shown(self, columns: Ints, filed: Bools) -> Bools:
+        """Which of each document's categories, given best first, to list.
+
+        An ancestor gives way to a filing beneath it and, unless filed, to a better suggestion.
+        """
+        specific = np.ones_like(filed)
+        if self.nesting.any():
+            is_above = self.nesting[columns[:, :, None], columns[:, None, :]]
+            is_worse = np.tri(columns.shape[1], dtype=bool)
+            gives_way = filed[:, None, :] | (is_worse & ~filed[:, :, None])
+            specific = ~np.any(is_above & gives_way, axis=2)
+        filings, others = specific & filed, specific & ~filed
+        room = SUGGESTIONS - filings.sum(axis=1, keepdims=True)
+        return filings | (others & (others.cumsum(axis=1) <= room))
 
     def to_bytes(self) -> bytes:
-        arrays = {"method": self.method, "tree": self.tree.array(), "categories": self.categories}
+        arrays: dict[str, Any] = {
+            "method": self.method,
+            "categories": self.categories,
+            "nesting": self.nesting,
+        }
         arrays |= self.space.arrays() | self.scorer.arrays()
         return pack(arrays | vars(self.calibration) | vars(self.thresholds), FORMAT)
 
@@ -78,8 +87,8 @@ class Filer:
         method = str(arrays["method"])
         return cls(
             method,
-            Tree.load(arrays["tree"]),
             arrays["categories"],
+            arrays["nesting"],
             Space.load(arrays),
             METHODS[method].load(arrays),
             Calibration(arrays["sizes"], arrays["slopes"], arrays["offsets"]),
@@ -101,7 +110,7 @@ def train(
     if not len(targets.categories):
         raise CannotTrain("No document has a category yet: label a few, then train again.")
     space, vectors = Space.learn([example.tokens for example in examples], crew.during(0, 0.15))
-    if not space.has_terms(vectors).any():
+    if not vectors.nnz:
         raise CannotTrain("The labelled documents have no words to learn from: label some that do.")
 
     dealt = folds.deal(examples, targets)
@@ -109,6 +118,9 @@ def train(
     shortlist = Shortlist.of(scores)
     calibration = Calibration.fit(shortlist, signs, targets.sizes())
     confidences = calibration.confidences(shortlist)
-    thresholds = Thresholds.fit(shortlist, confidences, signs, targets.is_single_label())
+    thresholds = Thresholds.fit(
+        shortlist, confidences, signs, targets.sizes(), targets.is_single_label()
+    )
     scorer = learner.learn(vectors, targets, crew.during(0.75, 1))
-    return Filer(method, tree, targets.categories, space, scorer, calibration, thresholds)
+    nesting = tree.nesting(targets.categories)
+    return Filer(method, targets.categories, nesting, space, scorer, calibration, thresholds)

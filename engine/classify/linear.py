@@ -38,6 +38,12 @@ def _multiply(vectors: Rows, weights: Rows, scores: Floats) -> None:
 class Linear:
     weights: csr_array  # (features, categories)
 
+    @classmethod
+    def of(cls, weights: csr_array) -> "Linear":
+        """Rounded as they will be stored, so that a saved model files as a fresh one does."""
+        weights.data[:] = weights.data.astype(np.float16)
+        return cls(weights)
+
     def scores(self, vectors: csr_array) -> Floats:
         scores = np.zeros((vectors.shape[0], self.weights.shape[1]), np.float32)
         _multiply(rows_of(vectors), rows_of(self.weights), scores)

@@ -34,8 +34,8 @@ class Method(Protocol):
 class Svm:
     """A linear support vector machine for each category."""
 
-    cost: float = 0.5
-    tolerance: float = 0.1
+    cost: float = 0.7  # C, for a category with a thousand examples; higher fits them more closely
+    tolerance: float = 0.15  # stop when the gradient has shrunk to this share of the first pass's
 
     def learn(self, vectors: "csr_array", targets: "Targets", crew: "Crew") -> Scorer:
         from engine.classify import svm

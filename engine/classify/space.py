@@ -1,4 +1,4 @@
-"""The vectors that every method sees: terms, pairs of terms and characters, side by side."""
+"""The vectors that every method sees: terms, pairs of terms and character n-grams, side by side."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,11 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack, vstack
 
-from engine.arrays import Bools, Floats
 from engine.classify.crew import Crew
 from engine.text.tokens import Tokens
 from engine.vectors.counts import Counts, count, read
-from engine.vectors.features import count_characters, count_pairs
+from engine.vectors.features import count_letters, count_pairs, count_syllables
 from engine.vectors.vocabulary import Vocabulary
 from engine.vectors.weighting import idf, weigh
 
@@ -22,16 +21,21 @@ from engine.vectors.weighting import idf, weigh
 class Kind(NamedTuple):
     name: str
     weight: float
-    least_df: int
+    least_df: int  # rarer features are left out
 
 
 # These were chosen together, on public sets of headlines, abstracts, stories and posts.
-KINDS = (Kind("terms", 1.0, 1), Kind("pairs", 0.4, 2), Kind("characters", 0.8, 1))
+KINDS = (
+    Kind("terms", 1.0, 1),
+    Kind("pairs", 0.4, 2),
+    Kind("letters", 0.5, 2),
+    Kind("syllables", 0.8, 1),
+)
 TITLE_WEIGHT = 3
-OPENING = 100  # characters: n-grams help a headline, and in a long text only cost time
-SYLLABIC_OPENING = 1000  # in Chinese and Korean they also make up for the word splitter's mistakes
+OPENING = 100  # characters: letter n-grams help a headline, and in a long text only cost time
+SYLLABIC = ("ja", "ko", "zh")
+SYLLABIC_OPENING = 1000  # longer, because syllables make up for the word splitter's mistakes
 
-LONG = 10**9
 MOST_FEATURES = 250_000  # of each kind, the most frequent; a learner holds dense rows of them
 BATCH = 4000  # documents counted at once, which bounds the memory that takes
 
@@ -40,14 +44,12 @@ def _count(documents: Sequence[Tokens]) -> list[Counts]:
     stream = read([document.terms for document in documents])
     kept = np.flatnonzero(stream.has_weight)
     amounts = np.array([1, TITLE_WEIGHT], np.float32).take(stream.in_title.take(kept))
-    openings = [
-        words[: SYLLABIC_OPENING if language in ("ko", "zh") else OPENING * (len(words) < LONG)]
-        for language, words, _ in documents
-    ]
+    syllabic = [one.words[:SYLLABIC_OPENING] * (one.language in SYLLABIC) for one in documents]
     return [
         count(stream.hashes.take(kept), amounts, np.searchsorted(kept, stream.bounds)),
         count_pairs(stream, TITLE_WEIGHT),
-        count_characters(openings, TITLE_WEIGHT),
+        count_letters([document.words[:OPENING] for document in documents], TITLE_WEIGHT),
+        count_syllables(syllabic, TITLE_WEIGHT),
     ]
 
 
@@ -76,10 +78,6 @@ class Space:
 
     def vectors(self, documents: Sequence[Tokens]) -> csr_array:
         return self._weigh(_count(documents))
-
-    def has_terms(self, vectors: csr_array) -> Bools:
-        """Which of the vectors hold a known term, rather than only pieces of words."""
-        return np.diff(vectors[:, : len(self.vocabularies[0])].indptr) > 0
 
     def _weigh(self, counted: Sequence[Counts]) -> csr_array:
         """Unknown features count toward a vector's length, so that a strange text scores low."""

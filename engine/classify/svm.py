@@ -2,7 +2,8 @@
 
 Sixteen categories are learned at once, so that one walk over a document serves them all. The
 boundary is fixed at a score of one half and no bias is learned: a document without evidence scores
-0, and a category can be learned from its members alone.
+0, and a category can be learned from its members alone. Each category scales the features by how
+much they tell it apart, after the NBSVM of Wang and Manning 2012.
 """
 
 import numpy as np
@@ -18,9 +19,12 @@ from engine.classify.methods import Svm
 from engine.classify.targets import YES, Targets
 
 MOST_PASSES = 50  # text settles in under ten
-SMOOTHING = 0.25
-LEAST_EMPHASIS = 0.1
-PRUNE = 0.005
+NEGLIGIBLE = 0.004  # smaller weights are dropped; at 0.01 accuracy begins to suffer
+
+# These were chosen together with the default cost, on public sets.
+SMOOTHING = 0.1  # added to each count in a log-count ratio
+LEAST_EMPHASIS = 0.1  # so that a feature spread evenly can still be learned
+USUAL_SIZE, SMALL_SIZE = 1000, 100  # the cost falls with the root of a category's size, from small
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -28,7 +32,7 @@ def _descend(
     vectors: Rows,
     order: Ints,
     signs: Ints,
-    softness: float,
+    softness: Floats,
     emphasis: Floats,
     curvature: Floats,
     duals: Floats,
@@ -46,8 +50,8 @@ def _descend(
             add_product(scratch, scores, values[at], weights, features[at], scratch, ones)
         for lane in range(LANES):
             sign, dual = signs[row, lane], duals[row, lane]
-            gradient = sign * (scratch[scores, lane] - 0.5) - 0.5 + softness * dual
-            slope = curvature[row, lane] + softness
+            gradient = sign * (scratch[scores, lane] - 0.5) - 0.5 + softness[lane] * dual
+            slope = curvature[row, lane] + softness[lane]
             step = max(-gradient / slope, -dual) * abs(sign)
             duals[row, lane] += step
             scratch[steps, lane] = sign * step
@@ -65,47 +69,59 @@ def _squared_lengths(vectors: Rows, emphasis: Floats, ones: Floats, lengths: Flo
             add_product(lengths, row, values[at] * values[at], emphasis, features[at], ones, 0)
 
 
-def _emphasis(inside: csr_array, df: Floats) -> Floats:
-    inside = inside.toarray()
+def _emphasis(inside: Floats, df: Floats) -> Floats:
+    """The size of each feature's log-count ratio, from its df `inside` each category and in all."""
+    totals, padding = np.ones_like(df) @ inside, SMOOTHING * len(df)
     ratios = lanes.zeros(len(df))
-    totals = np.ones(len(df), np.float32) @ inside
     np.subtract(df[:, None] + SMOOTHING, inside, out=ratios)
-    inside += SMOOTHING
-    ratios /= inside
-    ratios *= (totals + SMOOTHING * len(df)) / (df.sum() - totals + SMOOTHING * len(df))
+    ratios /= inside + SMOOTHING
+    ratios *= (totals + padding) / (np.maximum(df.sum() - totals, 0) + padding)
     np.abs(np.log(ratios, out=ratios), out=ratios)
     ratios += LEAST_EMPHASIS
     return ratios
 
 
+def solve(vectors: Rows, signs: Ints, emphasis: Floats, costs: Floats, tolerance: float) -> Floats:
+    """The (features, LANES) weights for (examples, LANES) signs.
+
+    A category sees each feature scaled by the root of its emphasis, which is first rescaled, in
+    place, so that the examples' squared lengths average 1.
+    """
+    curvature, duals = lanes.zeros(len(signs)), lanes.zeros(len(signs))
+    weights, scratch = lanes.zeros(len(emphasis)), lanes.zeros(3)
+    _squared_lengths(vectors, emphasis, lanes.zeros(1) + 1, curvature)
+    usual = np.maximum(curvature.mean(axis=0), np.finfo(np.float32).eps)
+    emphasis /= usual
+    curvature /= usual
+    softness, random, first = 0.5 / costs, np.random.default_rng(0), 0.0
+    for _ in range(MOST_PASSES):
+        order = random.permutation(len(signs))
+        left = _descend(
+            vectors, order, signs, softness, emphasis, curvature, duals, weights, scratch
+        )
+        first = first or left
+        if left <= tolerance**2 * first:
+            break
+    return weights
+
+
 def learn(vectors: csr_array, targets: Targets, svm: Svm, crew: Crew) -> Linear:
     rows = rows_of(vectors)
-    pattern = (vectors.indices, vectors.indptr)
-    presence = csr_array((np.ones_like(vectors.data), *pattern), vectors.shape)
+    presence = csr_array(
+        (np.ones_like(vectors.data), vectors.indices, vectors.indptr), vectors.shape
+    )
     df = np.ones(vectors.shape[0], np.float32) @ presence
 
-    def solve(start: int) -> csr_array:
+    def learn_block(start: int) -> csr_array:
         signs = targets.signs(slice(start, start + LANES))
         width = signs.shape[1]
         signs = np.pad(signs, ((0, 0), (0, LANES - width)))
-        emphasis = _emphasis((csr_array((signs == YES).T) @ presence).T.tocsr(), df)
-        curvature = lanes.zeros(len(signs))
-        _squared_lengths(rows, emphasis, lanes.zeros(1) + 1, curvature)
-        usual = np.maximum(curvature.mean(axis=0), np.finfo(np.float32).eps)
-        emphasis /= usual
-        curvature /= usual
-        state = (lanes.zeros(len(signs)), weights := lanes.zeros(len(df)), lanes.zeros(3))
-        random = np.random.default_rng(0)
-        first = None
-        for p in range(MOST_PASSES):
-            order = random.permutation(len(signs))
-            unrest = _descend(rows, order, signs, 0.5 / svm.cost, emphasis, curvature, *state)
-            first = first or unrest
-            if unrest <= svm.tolerance**2 * first:
-                break
-        kept = np.flatnonzero(np.abs(weights) > PRUNE)
-        places = np.divmod(kept.astype(np.int32), LANES)
-        return csr_array((weights.take(kept), places), (len(df), width))
+        members = csr_array(signs.T == YES)
+        emphasis = _emphasis((members @ presence).T.toarray(order="C"), df)
+        costs = svm.cost * np.sqrt(USUAL_SIZE / np.maximum(members.sum(axis=1), SMALL_SIZE))
+        weights = solve(rows, signs, emphasis, costs, svm.tolerance)
+        kept = np.flatnonzero(np.abs(weights) > NEGLIGIBLE).astype(np.int32)
+        return csr_array((weights.take(kept), np.divmod(kept, LANES)), (len(df), width))
 
-    blocks = crew.map(solve, range(0, len(targets.categories), LANES))
-    return Linear(hstack(blocks, format="csr"))
+    blocks = crew.map(learn_block, range(0, len(targets.categories), LANES))
+    return Linear.of(hstack(blocks, format="csr"))

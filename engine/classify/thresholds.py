@@ -1,4 +1,4 @@
-"""How sure the model must be before it files."""
+"""How sure the model must be before it files, and when nothing fits."""
 
 from dataclasses import dataclass
 
@@ -8,54 +8,65 @@ from engine.arrays import Bools, Floats, Ints
 from engine.classify.calibration import Shortlist
 from engine.classify.targets import NO, YES
 
-USUAL_F1 = 0.7
-OWN_AFTER = 10
-LEAST_SCORE = 0.12
-AFFORDABLE_LOSS = 0.002
-RARE = 1.0
+USUAL_F1 = 0.7  # assumed of a category until its own examples outweigh the assumption
+USUAL_WEIGHT = 10  # in examples
+
+# A small category's few hits make up much of macro-F1, and its misses little of micro-F1, so its
+# threshold falls with this power of its size. On Reuters, 0.5 to 0.75 costs no micro-F1.
+LENIENCE = 2 / 3
+
+# On public sets, held-out F1 begins to fall once the floor passes a third of the typical fit.
+FLOOR_SHARE = 1 / 3
+LEAST_FLOOR = 0.05  # about what one chance word in common scores
+
+
+def _fits(scores: Floats, single_label: bool) -> Floats:
+    """How well each document fits the best category on its shortlist.
+
+    Among a few exclusive categories, everyday words raise every score; that rise is taken off.
+    """
+    if not single_label or scores.shape[1] == 1:
+        return scores[:, 0]
+    return scores[:, 0] - np.maximum(scores[:, 1:].mean(axis=1), 0)
 
 
 @dataclass(frozen=True)
 class Thresholds:
     limits: Floats  # the least confidence for each category
-    floor: float  # when a document's best score is lower, nothing fits
+    floor: float  # a document that fits less well is filed nowhere
     single_label: bool
 
     @classmethod
     def fit(
-        cls, shortlist: Shortlist, confidences: Floats, signs: Ints, single_label: bool
+        cls,
+        shortlist: Shortlist,
+        confidences: Floats,
+        signs: Ints,
+        sizes: Ints,
+        single_label: bool,
     ) -> "Thresholds":
-        """Fit to held-out confidences; `signs` is (documents, categories)."""
+        """Fit to held-out examples; `signs` is (documents, categories).
+
+        A filing raises the expected F1 when its probability exceeds half of that F1.
+        """
         members = np.sum(signs == YES, axis=0)
         signs = np.take_along_axis(signs, shortlist.columns, axis=1)
-        limits = np.full(len(members), USUAL_F1 / 2)
-        for _ in range(3):
-            filed = cls(limits, 0, single_label).passed(shortlist, confidences)
-            hits, misses = (
-                np.bincount(shortlist.columns[filed & (signs == sign)], minlength=len(members))
-                for sign in (YES, NO)
-            )
-            trials = hits + misses + members
-            common = (2 * hits.sum() + OWN_AFTER * USUAL_F1) / (trials.sum() + OWN_AFTER)
-            limits = (2 * hits + OWN_AFTER * common * RARE) / (trials + OWN_AFTER) / 2
-        filed = cls(limits, 0, single_label).passed(shortlist, confidences)
-        return cls(
-            limits, _floor(shortlist.scores[:, 0], signs * filed, members.sum()), single_label
+        usual = cls(np.full(len(sizes), USUAL_F1 / 2), 0, single_label)
+        filed = usual.passed(shortlist, confidences)
+        hits, misses = (
+            np.bincount(shortlist.columns[filed & (signs == sign)], minlength=len(sizes))
+            for sign in (YES, NO)
         )
+        f1 = (2 * hits + USUAL_WEIGHT * USUAL_F1) / (hits + misses + members + USUAL_WEIGHT)
+        limits = f1 / 2 * np.minimum(sizes / sizes.mean(), 1) ** LENIENCE
+
+        fits = _fits(shortlist.scores, single_label)[signs[:, 0] == YES]
+        typical = float(np.median(fits)) if len(fits) else 0
+        return cls(limits, max(FLOOR_SHARE * typical, LEAST_FLOOR), single_label)
 
     def passed(self, shortlist: Shortlist, confidences: Floats) -> Bools:
+        """Which of the shortlisted categories to file in."""
         passed = confidences >= self.limits.take(shortlist.columns)
         if self.single_label:
             passed &= np.arange(passed.shape[1]) == confidences.argmax(axis=1)[:, None]
-        return passed & (shortlist.scores[:, :1] >= self.floor)
-
-
-def _floor(best_scores: Floats, filings: Ints, members: int) -> float:
-    """The highest floor that costs held-out examples next to nothing in micro-F1."""
-    if not (filings == YES).any():
-        return LEAST_SCORE
-    order = np.argsort(-best_scores)
-    hits, filed = (np.sum(kind[order], axis=1).cumsum() for kind in (filings == YES, filings != 0))
-    f1 = 2 * hits / (filed + members)
-    last = np.argmax(f1 >= f1[-1] - AFFORDABLE_LOSS)
-    return max(LEAST_SCORE, min(float(best_scores[order[last]]), float(np.median(best_scores)) / 2))
+        return passed & (_fits(shortlist.scores, self.single_label) >= self.floor)[:, None]

@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
-from engine.arrays import Floats, Hashes, Ints
+from engine.arrays import Hashes, Ints
 from engine.vectors.counts import Counts, Stream, count
 
 LETTERS = 4  # the length of an n-gram in an alphabet
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio; stored models depend on it
 _FIRST_SYLLABLE = 0x2E80  # from here on a character is Han, kana or Hangul
-_END, _NEWLINE, _SPACE = 0x00, 0x0A, 0x20
+_END, _SPACE = 0x00, 0x20
 
 
 def count_pairs(stream: Stream, title_weight: float = 1) -> Counts:
@@ -29,41 +28,42 @@ def count_pairs(stream: Stream, title_weight: float = 1) -> Counts:
     return count(pairs, amounts, np.searchsorted(seconds, bounds))
 
 
-@njit(cache=True, nogil=True)
-def _grams(codes: Ints, title_weight: float, hashes: Hashes, amounts: Floats, bounds: Ints) -> None:
-    size = document = 0
-    amount = title_weight
-    for at in range(len(codes)):
-        code = codes[at]
-        if code == _END:
-            document += 1
-            bounds[document], amount = size, title_weight
-        elif code == _NEWLINE:
-            amount = 1.0
-        elif code >= _FIRST_SYLLABLE:
-            over_space = codes[at + 1] == _SPACE and codes[at + 2] >= _FIRST_SYLLABLE
-            hashes[size], hashes[size + 1] = code, code * _MIX + codes[at + 1 + over_space]
-            amounts[size] = amounts[size + 1] = amount
-            size += 2
-        else:
-            value, end = np.uint64(0), at
-            while end < at + LETTERS and _SPACE <= codes[end] < _FIRST_SYLLABLE:
-                value = value * _MIX + codes[end]
-                end += 1
-            if end == at + LETTERS:
-                hashes[size], amounts[size] = value, amount
-                size += 1
+def count_letters(documents: Sequence[str], title_weight: float = 1) -> Counts:
+    """Every `LETTERS` characters in a row of an alphabet, spaces included, from `Tokens.words`."""
+    codes = _codes(documents)
+    is_letter = (codes >= _SPACE) & (codes < _FIRST_SYLLABLE)
+    hashes, is_whole = codes.copy(), is_letter.copy()
+    for step in range(1, LETTERS):
+        hashes *= _MIX
+        hashes[:-step] += codes[step:]
+        is_whole[:-step] &= is_letter[step:]
+    starts = np.flatnonzero(is_whole)
+    return _count_at(codes, starts, hashes.take(starts), title_weight)
 
 
-def count_characters(documents: Sequence[str], title_weight: float = 1) -> Counts:
-    """N-grams of documents given as their `Tokens.words`, in lower case.
+def count_syllables(documents: Sequence[str], title_weight: float = 1) -> Counts:
+    """Each Han, kana or Hangul character of `Tokens.words`, alone and with the next character.
 
-    In an alphabet, every four characters, spaces included. In Han, kana and Hangul, each character
-    alone and with the next, however the words were split.
+    A pair reaches over the space between two such words, so it is the same however they were split.
     """
+    codes = _codes(documents)
+    starts = np.flatnonzero(codes >= _FIRST_SYLLABLE)
+    firsts, nexts, afters = (codes.take(starts + step) for step in range(3))
+    seconds = np.where((nexts == _SPACE) & (afters >= _FIRST_SYLLABLE), afters, nexts)
+    hashes = np.column_stack([firsts, firsts * _MIX + seconds]).ravel()
+    return _count_at(codes, starts.repeat(2), hashes, title_weight)
+
+
+def _codes(documents: Sequence[str]) -> Hashes:
+    """The code points in lower case, with a space on either side of each title and text."""
     text = "".join([f" {words} \0" for words in documents]).replace("\n", " \n ").lower()
-    codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
-    hashes, amounts = np.empty(2 * len(codes), np.uint64), np.empty(2 * len(codes), np.float32)
-    bounds = np.zeros(len(documents) + 1, np.int64)
-    _grams(codes, float(title_weight), hashes, amounts, bounds)
-    return count(hashes[: bounds[-1]], amounts[: bounds[-1]], bounds)
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.uint64)
+
+
+def _count_at(codes: Hashes, starts: Ints, hashes: Hashes, title_weight: float) -> Counts:
+    """Count the n-grams that begin at `starts`."""
+    breaks = np.flatnonzero(codes < _SPACE)
+    ends_document = np.append(True, codes[breaks] == _END)
+    bounds = np.searchsorted(starts, np.append(0, breaks))
+    amounts = np.where(ends_document[:-1], title_weight, 1).astype(np.float32)
+    return count(hashes, amounts.repeat(np.diff(bounds)), bounds[ends_document])
