@@ -15,7 +15,8 @@ SHORTLIST = 16  # the most categories that one document can be filed in
 # A Gaussian prior, so that a dozen examples give sensible confidences. Its slopes, one for each
 # signal, are a cautious version of those that public sets arrive at; stiffness is 1 / variance.
 USUAL_SLOPES = np.array([-1.5, 4.0, 4.0, 0.0, 0.0])
-SLOPE_STIFFNESS, OFFSET_STIFFNESS = 0.5, 3.0
+SLOPE_STIFFNESS = np.array([10.0, 0.5, 0.5, 0.5, 0.5])  # firm first: no evidence stays unlikely
+OFFSET_STIFFNESS = 10.0
 
 
 class Shortlist(NamedTuple):
@@ -57,7 +58,7 @@ class Calibration:
         signals, columns = _signals(shortlist, sizes)[known], shortlist.columns[known]
         belongs, split = signs[known] == YES, len(USUAL_SLOPES)
         prior = np.append(USUAL_SLOPES, np.zeros(len(sizes)))
-        stiffness = np.repeat([SLOPE_STIFFNESS, OFFSET_STIFFNESS], [split, len(sizes)])
+        stiffness = np.append(SLOPE_STIFFNESS, np.full(len(sizes), OFFSET_STIFFNESS))
 
         def loss(values: Floats) -> tuple[float, Floats]:
             logits = signals @ values[:split] + values[split:].take(columns)

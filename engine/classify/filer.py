@@ -47,11 +47,8 @@ class Filer:
         confidences = self.calibration.confidences(shortlist)
         filed = self.thresholds.passed(shortlist, confidences)
 
-        order = np.argsort(-confidences, axis=1, kind="stable")
-        columns, confidences, filed = (
-            np.take_along_axis(values, order, axis=1)
-            for values in (shortlist.columns, confidences, filed)
-        )
+        order = np.arange(len(documents))[:, None], np.argsort(-confidences, axis=1, kind="stable")
+        columns, confidences, filed = shortlist.columns[order], confidences[order], filed[order]
         shown = self._shown(columns, filed) & (np.diff(vectors.indptr) > 0)[:, None]
         fields = (self.categories.take(columns[shown]), confidences[shown], filed[shown])
         suggestions = map(Suggestion, *(field.tolist() for field in fields))

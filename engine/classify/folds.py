@@ -12,18 +12,18 @@ from engine.classify.methods import Method
 from engine.classify.targets import UNKNOWN, YES, Targets
 
 FOLDS = 4
-ENOUGH = 8_000  # held-out examples after which further folds no longer move the thresholds
+ENOUGH = 20_000  # held-out examples after which further folds no longer move the thresholds
 MOST_CELLS = 20_000_000  # held-out examples times categories, which bounds memory
 
 
 def deal(examples: Sequence[Example], targets: Targets) -> Ints:
     """Each example's fold. Copies stay together, and a rare category is spread over the folds."""
     firsts: dict[int, int] = {}
-    leaders = [
+    first_copies = [
         at if example.group is None else firsts.setdefault(example.group, at)
         for at, example in enumerate(examples)
     ]
-    leaders, group = np.unique(leaders, return_inverse=True)
+    leaders, group = np.unique(first_copies, return_inverse=True)
     members = targets.stated == YES
     rarity = np.argsort(np.argsort(-members.sum(axis=0), kind="stable")) + 1
     rarest = (members[leaders] * rarity).max(axis=1).toarray()

@@ -1,12 +1,13 @@
 """Arithmetic on rows of sixteen floats, which fill one cache line.
 
 numba leaves so short a loop scalar, so the one operation that matters is given to LLVM as vectors.
+A cached kernel does not notice a change here: touch its own file too.
 """
 
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import ir  # type: ignore[import-untyped]
 from numba import types
 from numba.extending import intrinsic
 
@@ -22,8 +23,7 @@ def zeros(rows: int) -> Floats:
     return spare[start : start + rows * LANES].reshape(rows, LANES)
 
 
-@intrinsic
-def add_product(
+def _add_product(
     typing: Any, total: Any, i: Any, factor: Any, left: Any, j: Any, right: Any, k: Any
 ) -> Any:
     """`total[i] += factor * left[j] * right[k]` inside a kernel, for arrays made by `zeros`."""
@@ -47,3 +47,6 @@ def add_product(
 
     index = types.intp
     return types.void(rows, index, types.float32, rows, index, rows, index), generate
+
+
+add_product: Any = intrinsic(_add_product)

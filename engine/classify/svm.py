@@ -20,11 +20,12 @@ from engine.classify.targets import YES, Targets
 
 MOST_PASSES = 50  # text settles in under ten
 NEGLIGIBLE = 0.004  # smaller weights are dropped; at 0.01 accuracy begins to suffer
+MOST_WEIGHTS = 20_000_000  # in one model, which then takes 160 MB of memory
 
 # These were chosen together with the default cost, on public sets.
 SMOOTHING = 0.1  # added to each count in a log-count ratio
-LEAST_EMPHASIS = 0.1  # so that a feature spread evenly can still be learned
-USUAL_SIZE, SMALL_SIZE = 1000, 100  # the cost falls with the root of a category's size, from small
+LEAST_EMPHASIS = 0.2  # so that a feature spread evenly can still be learned
+USUAL_SIZE, SMALL_SIZE = 1000, 100  # past a small size, the cost falls with the size's root
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -105,6 +106,14 @@ def solve(vectors: Rows, signs: Ints, emphasis: Floats, costs: Floats, tolerance
     return weights
 
 
+def _largest(weights: Floats, most: int) -> Ints:
+    """The flat places of the weights worth keeping."""
+    kept = np.flatnonzero(np.abs(weights) > NEGLIGIBLE).astype(np.int32)
+    if len(kept) > most:
+        kept = np.sort(kept[np.argpartition(-np.abs(weights.take(kept)), most)[:most]])
+    return kept
+
+
 def learn(vectors: csr_array, targets: Targets, svm: Svm, crew: Crew) -> Linear:
     rows = rows_of(vectors)
     presence = csr_array(
@@ -120,7 +129,7 @@ def learn(vectors: csr_array, targets: Targets, svm: Svm, crew: Crew) -> Linear:
         emphasis = _emphasis((members @ presence).T.toarray(order="C"), df)
         costs = svm.cost * np.sqrt(USUAL_SIZE / np.maximum(members.sum(axis=1), SMALL_SIZE))
         weights = solve(rows, signs, emphasis, costs, svm.tolerance)
-        kept = np.flatnonzero(np.abs(weights) > NEGLIGIBLE).astype(np.int32)
+        kept = _largest(weights, MOST_WEIGHTS * width // len(targets.categories))
         return csr_array((weights.take(kept), np.divmod(kept, LANES)), (len(df), width))
 
     blocks = crew.map(learn_block, range(0, len(targets.categories), LANES))

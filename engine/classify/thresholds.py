@@ -12,11 +12,11 @@ USUAL_F1 = 0.7  # assumed of a category until its own examples outweigh the assu
 USUAL_WEIGHT = 10  # in examples
 
 # A small category's few hits make up much of macro-F1, and its misses little of micro-F1, so its
-# threshold falls with this power of its size. On Reuters, 0.5 to 0.75 costs no micro-F1.
+# threshold falls with this power of its size. On Reuters, micro-F1 holds up to 0.75.
 LENIENCE = 2 / 3
 
-# On public sets, held-out F1 begins to fall once the floor passes a third of the typical fit.
-FLOOR_SHARE = 1 / 3
+# On public sets, held-out F1 begins to fall once the floor passes this share of the typical fit.
+FLOOR_SHARE = 0.3
 LEAST_FLOOR = 0.05  # about what one chance word in common scores
 
 
