@@ -6,7 +6,7 @@ from typing import NamedTuple
 from catalog.corpus.models import Corpus
 from engine.topics.rules import MEMORY, REACH
 
-MOST_EVENTS = 6000  # on either side of a batch; about a week of a thousand documents a day
+MOST_EVENTS = 4000  # on either side of a batch; a week's worth at a thousand documents a day
 FEWEST_EVENTS = 100  # for a stray date, which must not take the share of the others
 
 
@@ -33,7 +33,8 @@ def _spells(days: Sequence[float]) -> Iterator[list[float]]:
 def events_near(corpus: Corpus, days: Sequence[float]) -> list[Stored]:
     """The events around the days, oldest first; the nearest, if there are too many."""
     events = corpus.events.values_list("pk", *Stored._fields[1:])
-    found, covered = [], min(days, default=0) - MEMORY
+    found: list[tuple[int, int, float, int, bytes]] = []
+    covered = min(days, default=0) - MEMORY
     for spell in _spells(days):
         share = max(MOST_EVENTS * len(spell) // len(days), FEWEST_EVENTS)
         middle = spell[len(spell) // 2]

@@ -1,4 +1,4 @@
-"""Centroids: sums of sparse vectors, cut to a fixed length, and the form in which they are stored."""
+"""Centroids: sums of sparse vectors, cut to a fixed length, and their stored form."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from engine.arrays import Hashes, Ints
 from engine.numbering import number
 
-TERMS = 64  # kept of a vector; twice as many did no better on the labelled event sets
+TERMS = 96  # kept of a vector; fewer split the labelled running stories, and more only cost time
 ENTRY = np.dtype([("hash", "<u8"), ("weight", "<f4")])  # stored centroids depend on it
 
 

@@ -2,23 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import mean
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import vstack
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Ints
 from engine.text.tokens import Tokens
 from engine.topics import centroids
+from engine.topics.novelty import novelty
 from engine.topics.rarity import Rarity
 from engine.topics.rules import EVENTS, TOPICS, Rule
-from engine.topics.single_pass import Items, Passage, single_pass
+from engine.topics.single_pass import Items, single_pass
 from engine.topics.weights import Evidence
 
 TRACE = 1e-3  # the weight left to the centroid of an event that has lost all its documents
-# A logistic curve from resemblance to the share of first stories, from fit_detection.py.
-EVEN_ODDS = 0.18
-STEEPNESS = 3.0
 
 
 class Summary(NamedTuple):
@@ -43,9 +42,7 @@ def summarise(documents: Sequence[Tokens], days: Sequence[float], rarity: Rarity
     """The event that consists of these documents."""
     evidence = Evidence.of(documents)
     total = centroids.add_up(evidence.vectors(rarity), np.zeros(len(days), int))
-    return Summary(
-        sum(days) / len(days), len(days), *centroids.encode(total, evidence.counts.hashes)
-    )
+    return Summary(mean(days), len(days), *centroids.encode(total, evidence.counts.hashes))
 
 
 def detect(
@@ -78,7 +75,7 @@ def detect(
     )
     return Detection(
         passage.groups[old:].tolist(),
-        _novelty(passage)[old:].tolist(),
+        novelty(passage)[old:].tolist(),
         dict(zip(changed.tolist(), summaries, strict=True)),
         _topics(events, topics, rules[1]),
     )
@@ -89,7 +86,7 @@ def _gather(items: Items, groups: Ints, rule: Rule) -> Items:
     sizes = np.bincount(groups, items.sizes).astype(float)
     days = np.full(len(sizes), -np.inf)
     np.maximum.at(days, groups, items.days)
-    if not rule.runs_on:
+    if not rule.runs_on:  # as an offset, so that equal days have exactly that mean
         days += np.bincount(groups, items.sizes * (items.days - days[groups])) / sizes.clip(1)
     return Items(centroids.add_up(items.matrix, groups), sizes, days)
 
@@ -97,16 +94,10 @@ def _gather(items: Items, groups: Ints, rule: Rule) -> Items:
 def _topics(events: Items, known: Sequence[int], rule: Rule) -> list[int]:
     """The topic of each event after those whose topics are known."""
     ids, numbers = np.unique(np.array(known, int), return_inverse=True)
-    groups = np.append(numbers, len(ids) + np.arange(len(events.days) - len(known)))
+    groups: Ints = np.append(numbers, len(ids) + np.arange(len(events.days) - len(known)))
     items, step = events, groups
     for _ in range(2):  # the second pass unites new topics that began apart and grew together
         items = _gather(items, step, rule)
         step = single_pass(items, len(ids), rule).groups
         groups = step[groups]
     return np.append(ids, -1 - np.arange(len(groups)))[groups[len(known) :]].tolist()
-
-
-def _novelty(passage: Passage) -> Floats:
-    """Both a recent event that is somewhat alike and an old one that is much alike lower it."""
-    resemblance = np.sqrt(np.maximum(passage.scores, EVENTS.quiet) * passage.echoes)
-    return 1 / (1 + (resemblance / EVEN_ODDS) ** STEEPNESS)

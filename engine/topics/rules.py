@@ -17,12 +17,13 @@ class Rule(NamedTuple):
 
     threshold: float
     patience: float  # days
-    growth: float  # a centroid of many has lost its noise, and is closer to everything
+    growth: float  # positive if a group gets choosier as it grows, negative if more open
     crowding: float  # an item that resembles many groups must resemble one of them more
     quiet: float
     runs_on: bool  # whether a group's day is its latest member's, rather than their mean
 
 
-# From tests/benchmarks/fit_detection.py.
-EVENTS = Rule(threshold=0.18, patience=1.0, growth=0.12, crowding=0.2, quiet=0.03, runs_on=False)
-TOPICS = Rule(threshold=0.12, patience=20.0, growth=0.0, crowding=0.2, quiet=0.03, runs_on=True)
+# From the grid of tests/benchmarks/fit_detection.py. Its best rules lie within half a point of
+# each other; of those, these heap up less routine news and chain fewer stories in a small stream.
+EVENTS = Rule(threshold=0.16, patience=1.0, growth=0.22, crowding=0.2, quiet=0.02, runs_on=False)
+TOPICS = Rule(threshold=0.18, patience=10.0, growth=-0.2, crowding=0.6, quiet=0.02, runs_on=True)

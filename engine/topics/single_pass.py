@@ -1,7 +1,7 @@
 """One pass in which each item joins the nearest group or founds a new one.
 
 A centroid is the sum of its members, so an item's product with it is the sum of its products with
-them. One inverted index of the items thus serves every centroid as it moves.
+them. One inverted index, to which each item adds its terms, thus serves every centroid as it moves.
 """
 
 from typing import NamedTuple
@@ -16,8 +16,6 @@ from engine.topics.rules import MEMORY, REACH, Rule
 BACKGROUND_RANK = 8  # deep enough that the few pieces of one story are not its background
 LARGEST_SIZE = 20.0  # growth counts up to here, as far as the labelled events go
 
-Sparse = tuple[Floats, Ints, Ints]
-
 
 class Items(NamedTuple):
     """Documents, events or topics: each is the sum of `size` documents' vectors."""
@@ -29,19 +27,36 @@ class Items(NamedTuple):
 
 class Passage(NamedTuple):
     groups: Ints  # of each item, numbered in the order of their founding
-    scores: Floats  # of each item with its best group, joined or not
-    echoes: Floats  # each item's best cosine with any group within `MEMORY`
+    scores: Floats  # of each item with its best group, joined or not; at least the rule's `quiet`
+    lags: Floats  # the days between the two
+    echoes: Floats  # each item's best cosine with any group within `MEMORY`; at least `quiet` too
+
+
+@njit(inline="always")
+def _rank(leaders: Floats, score: float) -> None:
+    for rank in range(len(leaders)):
+        if score > leaders[rank]:
+            score, leaders[rank] = leaders[rank], score
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _pass(
-    rows: Sparse, postings: Sparse, sizes: Floats, days: Floats, settled: int, rule: Rule
-) -> tuple[Ints, Floats, Floats]:
-    (weights, terms, bounds), (amounts, holders, starts) = rows, postings
-    total = len(days)
-    groups, scores, echoes = np.empty(total, np.uint32), np.zeros(total), np.zeros(total)
-    dots, squares, scale = np.zeros(total), np.zeros(total), np.zeros(total)
-    size, day, discount = np.zeros(total), np.zeros(total), np.zeros(total)
+    rows: tuple[Floats, Ints, Ints],
+    starts: Ints,
+    sizes: Floats,
+    days: Floats,
+    settled: int,
+    rule: Rule,
+) -> tuple[Ints, Floats, Floats, Floats]:
+    weights, terms, bounds = rows
+    # The inverted index: term t has its postings from `starts[t]` to `ends[t]`.
+    holders, amounts = np.empty(len(terms), np.uint32), np.empty(len(terms), np.float32)
+    ends, total = starts.copy(), len(days)
+    groups = np.empty(total, np.int64)
+    scores, lags, echoes = np.zeros((3, total))
+    # A product times `scale` is the cosine; times `ceiling`, it bounds both cosine and score.
+    dots, scale, ceiling = np.zeros((3, total), np.float32)
+    squares, size, day, discount = np.zeros((4, total))
     leaders = np.zeros(BACKGROUND_RANK)  # the best scores, highest first
     founded = 0
     for item in range(total):
@@ -51,34 +66,34 @@ def _pass(
         group, shared = founded, 0.0
         if item >= settled and square > 0:
             for entry in range(bounds[item], bounds[item + 1]):
-                weight, at = weights[entry] / np.sqrt(square), np.uint64(starts[terms[entry]])
-                while holders[at] < item:  # it ends at the item's own posting
-                    dots[groups[np.uint32(holders[at])]] += weight * amounts[at]
-                    at += np.uint64(1)
-            leaders[:] = 0
-            floor, echo = rule.quiet, 0.0
-            for other in range(founded):
-                cosine = dots[other] * scale[other]
-                if cosine <= floor and cosine <= echo:
+                weight = np.float32(weights[entry] / np.sqrt(square))
+                for at in range(starts[terms[entry]], ends[terms[entry]]):
+                    dots[holders[at]] += weight * amounts[at]
+            leaders[:] = rule.quiet
+            echo = least = rule.quiet
+            for other in range(founded - 1, -1, -1):  # the newest are likeliest to raise `least`
+                if dots[np.uint32(other)] * ceiling[np.uint32(other)] <= least:
                     continue
-                age = days[item] - day[other]
+                cosine, age = dots[other] * scale[other], days[item] - day[other]
                 if -REACH < age < MEMORY:
                     echo = max(echo, cosine)
                 if abs(age) < REACH:
                     score = cosine * discount[other] / np.sqrt(1 + abs(age) / rule.patience)
                     if score > leaders[0]:
-                        group, shared = other, dots[other] * np.sqrt(square)
+                        group, shared, lags[item] = other, dots[other] * np.sqrt(square), abs(age)
                     if score > leaders[-1]:
-                        for rank in range(BACKGROUND_RANK):
-                            if score > leaders[rank]:
-                                score, leaders[rank] = leaders[rank], score
-                        floor = max(floor, leaders[-1])
-            dots[:founded] = 0
+                        _rank(leaders, score)
+                least = min(echo, leaders[-1])
+            dots[:founded].fill(0)
             scores[item], echoes[item] = leaders[0], echo
-            if leaders[0] <= rule.threshold * (floor / rule.quiet) ** rule.crowding:
+            if leaders[0] <= rule.threshold * (leaders[-1] / rule.quiet) ** rule.crowding:
                 group, shared = founded, 0.0
 
         groups[item] = group
+        for entry in range(bounds[item], bounds[item + 1]):
+            at = ends[terms[entry]]
+            holders[at], amounts[at] = group, weights[entry]
+            ends[terms[entry]] += 1
         size[group] += sizes[item]
         if group == founded:
             day[group] = days[item]
@@ -90,11 +105,15 @@ def _pass(
         squares[group] += square + 2 * shared
         scale[group] = 1 / np.sqrt(squares[group]) if squares[group] else 0
         discount[group] = min(max(size[group], 1), LARGEST_SIZE) ** -rule.growth
-    return groups, scores, echoes
+        ceiling[group] = scale[group] * max(discount[group], 1)
+    return groups, scores, lags, echoes
 
 
 def single_pass(items: Items, settled: int, rule: Rule) -> Passage:
     """Group the items in order. Each of the first `settled` is a group already."""
-    rows, postings = ((m.data, m.indices, m.indptr) for m in (items.matrix, items.matrix.tocsc()))
-    groups, scores, echoes = _pass(rows, postings, items.sizes, items.days, settled, rule)
-    return Passage(groups.astype(np.int64), scores, echoes)
+    matrix = items.matrix
+    postings = np.bincount(matrix.indices, minlength=matrix.shape[1])
+    starts = (postings.cumsum() - postings).astype(np.uint32)
+    # Unsigned indexes spare the kernel a test for negative ones.
+    rows = (matrix.data, matrix.indices.astype(np.uint32), matrix.indptr.astype(np.uint32))
+    return Passage(*_pass(rows, starts, items.sizes, items.days, settled, rule))

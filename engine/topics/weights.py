@@ -15,13 +15,14 @@ from engine.vectors.counts import Counts, count, read
 from engine.vectors.weighting import weigh
 
 # Round values from a flat optimum on the labelled event sets.
-TITLE = 3  # times that a word of the title counts
-LEAD = 50  # the text's first word counts twice, and the word at this place one and a half times
+TITLE = 5  # times that a word of the title counts
+LEAD = 25  # the text opens with the title's weight, and has lost half of the surplus by this word
 SPECIFIC = 1.5  # the weight of a name or a number, which tell similar events apart
 # A text with this share of numbers is a table: a sixth of Reuters' stories, under 2% of articles.
 # Its common words are the labels of a form, so rarity counts three times over.
 TABLE_NUMBERS = 0.15
 TABLE_POWER = 3
+FAINT = 0.05  # lighter terms hardly matter on those sets, and are two thirds of the work
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,9 @@ class Evidence:
         bounds = np.searchsorted(kept, stream.bounds)
         hashes, in_text = stream.hashes[kept], ~stream.in_title[kept]
         places = kept - np.repeat(stream.bounds[:-1], np.diff(bounds))
-        counts = count(hashes, np.where(in_text, 1 + LEAD / (LEAD + places), TITLE), bounds)
+        counts = count(
+            hashes, np.where(in_text, 1 + (TITLE - 1) * LEAD / (LEAD + places), TITLE), bounds
+        )
 
         # Titles are often all in capitals, so only the texts can show that a term is a name.
         columns = number(hashes)[0]
@@ -49,12 +52,15 @@ class Evidence:
         return cls(counts, 1 + (SPECIFIC - 1) * share, is_table)
 
     def vectors(self, rarity: Rarity) -> csr_array:
-        """Each document's heaviest terms by tf-idf, at unit length."""
+        """Each document's heaviest terms by tf-idf, at about unit length."""
         idf = rarity.idf(self.counts.hashes)
         matrix = weigh(self.counts.matrix, "ltn", (idf * self.emphasis).astype(np.float32))
         in_table = np.repeat(self.is_table, np.diff(matrix.indptr))
         matrix.data[in_table] *= idf[matrix.indices[in_table]] ** (TABLE_POWER - 1)
-        return weigh(heaviest(matrix), "nnc")
+        matrix = weigh(heaviest(matrix), "nnc")
+        matrix.data[matrix.data < FAINT] = 0
+        matrix.eliminate_zeros()
+        return matrix
 
 
 def _initials(documents: Sequence[Tokens]) -> tuple[Bools, Bools]:

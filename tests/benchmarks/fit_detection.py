@@ -1,7 +1,8 @@
 """Fit the rules in engine/topics/rules.py: `python -m tests.benchmarks.fit_detection`.
 
 Every rule of a small grid replays each labelled set in five batches. The best mean B-cubed F1 wins;
-the held-out figure of a set comes from the rule that wins on the other sets.
+the held-out figure of a set comes from the rule that wins on the other sets. The term weights and
+the grid itself were chosen with all the sets in view.
 """
 
 import itertools
@@ -21,12 +22,20 @@ BATCHES = 5
 EVENT_SETS = ["events/allsides", "events/ecbplus", "events/ecob-zh", "events/shootings"]
 TOPIC_SETS = ["topics/epimine", "topics/uci-headlines"]
 EVENT_GRID = {
-    "threshold": [0.14, 0.16, 0.18, 0.2],
-    "patience": [1.0, 2.0],
-    "growth": [0.1, 0.2],
-    "crowding": [0.1, 0.25],
+    "threshold": [0.14, 0.16, 0.18],
+    "patience": [1.0, 1.5],
+    "growth": [0.15, 0.22],
+    "crowding": [0.1, 0.2],
 }
-TOPIC_GRID = {"threshold": [0.08, 0.1, 0.12, 0.14], "crowding": [0.0, 0.2, 0.4]}
+TOPIC_GRID = {
+    "threshold": [0.15, 0.18, 0.21],
+    "patience": [3.0, 10.0],
+    "growth": [-0.1, -0.2, -0.3],
+    "crowding": [0.35, 0.6],
+}
+# The labelled sets hold no routine news, and so reward rules that heap it up. A rule is allowed
+# only if no group takes more than this share of the opening of a newswire.
+NEWSWIRE, OPENING, LARGEST_SHARE = "streams/reuters-1987", 6000, 0.025
 
 
 def day_of(row):
@@ -37,9 +46,9 @@ def day_of(row):
 
 
 def load(name):
-    rows = read_set(name)
+    rows = read_set(name)[: OPENING if name == NEWSWIRE else None]
     documents = analyse([Text(row.get("title") or "", row.get("text") or "") for row in rows])
-    return documents, [day_of(row) for row in rows], [row["group"] for row in rows]
+    return documents, [day_of(row) for row in rows], [row.get("group") for row in rows]
 
 
 def replay(documents, days, rules):
@@ -69,17 +78,20 @@ def first_story_cost(gold, novelty):
 
 
 def fit(names, start, grid, group):
-    """Print the best rule, with each set's figure; `group(documents, days, rule)` replays a set."""
+    """Print the best rule and each set's figures; `group(documents, days, rule)` replays a set."""
     sets = [load(name) for name in names]
     points = itertools.product(*grid.values())
     rules = [start._replace(**dict(zip(grid, point, strict=True))) for point in points]
+    documents, days, _ = load(NEWSWIRE)
+    largest = {rule: max(Counter(group(documents, days, rule)).values()) for rule in rules}
+    rules = [rule for rule in rules if largest[rule] <= LARGEST_SHARE * OPENING]
     table = np.array([[bcubed_f1(g, group(t, d, rule)) for t, d, g in sets] for rule in rules])
     best = table.mean(1).argmax()
     print(rules[best])
     for at, name in enumerate(names):
         held_out = table[np.delete(table, at, 1).mean(1).argmax(), at]
-        print(f"{name:22} B-cubed F1 {table[best, at]:.3f}, held out {held_out:.3f}", flush=True)
-    return rules[best]
+        figures = f"best {table[best, at]:.3f}, in use {table[rules.index(start), at]:.3f}"
+        print(f"{name:22} B-cubed F1: {figures}, held out {held_out:.3f}", flush=True)
 
 
 def check_novelty(rules):
@@ -93,9 +105,9 @@ def check_novelty(rules):
 
 
 def main():
-    events = fit(EVENT_SETS, EVENTS, EVENT_GRID, lambda t, d, r: replay(t, d, (r, TOPICS)).events)
-    topics = fit(TOPIC_SETS, TOPICS, TOPIC_GRID, lambda t, d, r: replay(t, d, (events, r)).topics)
-    check_novelty((events, topics))
+    fit(EVENT_SETS, EVENTS, EVENT_GRID, lambda t, d, r: replay(t, d, (r, TOPICS)).events)
+    fit(TOPIC_SETS, TOPICS, TOPIC_GRID, lambda t, d, r: replay(t, d, (EVENTS, r)).topics)
+    check_novelty((EVENTS, TOPICS))
 
 
 if __name__ == "__main__":

@@ -61,7 +61,7 @@ def test_reports_of_one_happening_share_an_event(read):
 
 def test_only_the_first_story_is_novel(read):
     first, other, second = read((0, FERRY), (0, RATES), (0, RESCUE)).novelty
-    assert first == other == 1
+    assert first == other > 0.95
     assert 0 < second < 0.2
 
 
@@ -78,7 +78,7 @@ def test_the_same_headline_a_month_apart_is_two_events(read):
 def test_a_wrong_date_or_a_late_archive_harms_nothing(read):
     archive = read((0, FERRY), (365, FERRY), (-900, FERRY), (-900, RESCUE), (0, RESCUE))
     assert archive.events == [0, 1, 2, 2, 0]
-    assert archive.novelty[2] == 1
+    assert archive.novelty[2] > 0.95
 
 
 def test_each_document_without_terms_is_an_event_of_its_own(read):

@@ -11,8 +11,12 @@ from engine.topics.single_pass import BACKGROUND_RANK, LARGEST_SIZE, Items, sing
 
 def plain_pass(vectors, sizes, days, settled, rule):
     members = [[item] for item in range(settled)]
-    results = [(item, 0, 0) for item in range(settled)]
+    results = [(item, 0, 0, 0) for item in range(settled)]
     for item in range(settled, len(days)):
+        if not vectors[item].any():
+            results.append((len(members), 0, 0, 0))
+            members.append([item])
+            continue
         sums = np.array([vectors[group].sum(0) for group in members])
         lengths = np.linalg.norm(sums, axis=1) * np.linalg.norm(vectors[item])
         cosines = sums @ vectors[item] / lengths.clip(1e-9)
@@ -27,8 +31,9 @@ def plain_pass(vectors, sizes, days, settled, rule):
         group = scores.argmax() if joins else len(members)
         members += [] if joins else [[]]
         members[group].append(item)
-        echo = cosines[(ages > -REACH) & (ages < MEMORY)].max(initial=0)
-        results.append((group, scores.max(), echo))
+        lag = abs(ages[scores.argmax()]) if scores.max() > rule.quiet else 0
+        echo = cosines[(ages > -REACH) & (ages < MEMORY)].max(initial=rule.quiet)
+        results.append((group, max(scores.max(), rule.quiet), lag, echo))
     return np.array(results).T
 
 
@@ -43,10 +48,11 @@ def test_the_kernel_equals_a_plain_single_pass(rule):
     sizes = random.integers(1, 9, 200).astype(float)
     days = random.random(200) * 30 + random.choice([0, 0, 100, 500], 200)
     found = single_pass(Items(csr_array(vectors), sizes, days), 20, rule)
-    groups, scores, echoes = plain_pass(vectors, sizes, days, 20, rule)
+    groups, scores, lags, echoes = plain_pass(vectors, sizes, days, 20, rule)
     assert 30 < groups.max() < 190
     assert found.groups.tolist() == groups.tolist()
-    assert found.scores.clip(rule.quiet) == pytest.approx(scores.clip(rule.quiet), abs=1e-5)
+    assert found.scores == pytest.approx(scores, abs=1e-5)
+    assert found.lags == pytest.approx(lags, abs=1e-5)
     assert found.echoes == pytest.approx(echoes, abs=1e-5)
 
 
