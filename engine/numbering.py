@@ -5,11 +5,13 @@ from numba import njit
 
 from engine.arrays import Hashes, Ints
 
+GOLDEN = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio: multiplying by it spreads the bits
+
 
 @njit(inline="always")
 def _slot(table: Ints, distinct: Hashes, value: np.uint64) -> int:
     mask = len(table) - 1
-    slot = int((value * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(33)) & mask
+    slot = int((value * np.uint64(GOLDEN)) >> np.uint64(33)) & mask
     while table[slot] and distinct[table[slot] - 1] != value:
         slot = (slot + 1) & mask
     return slot

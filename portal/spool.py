@@ -1,4 +1,4 @@
-"""The embedded broker: kombu's filesystem transport, with messages that appear and go atomically."""
+"""The embedded broker: kombu's filesystem transport, with messages that appear whole."""
 
 import time
 import uuid
@@ -11,12 +11,12 @@ from kombu.utils.json import dumps, loads
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, payload: dict[str, Any], **kwargs: Any) -> None:
+    def _put(self, queue: str, message: dict[str, Any], **kwargs: Any) -> None:
         draft = Path(self.data_folder_out) / f"{time.time_ns()}-{uuid.uuid4()}.{queue}.draft"
-        draft.write_text(dumps(payload))
+        draft.write_text(dumps(message))
         draft.rename(draft.with_suffix(".msg"))
 
-    def _get(self, queue: str) -> dict[str, Any]:
+    def _get(self, queue: str, timeout: float | None = None) -> dict[str, Any]:
         for message in sorted(Path(self.data_folder_in).glob(f"*.{queue}.msg")):
             try:
                 content = message.read_text()

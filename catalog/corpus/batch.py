@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -42,14 +43,15 @@ class Batch:
     @classmethod
     def load(cls, corpus: Corpus, documents: QuerySet[Document]) -> "Batch":
         """As many of the documents, from the first on, as fit in a batch."""
-        found = documents.values_list(
+        found: Any = documents.values_list(
             *("pk", "sequence", "day", "duplicate_of", "published", "source"),
             *("title", "text", "declared_language"),
             *("analysis__language", "analysis__words", "analysis__terms", "analysis__version"),
         )
         entries, characters = [], 0
         for row in found[: rows.CHUNK].iterator(chunk_size=200):
-            entries.append(Entry(*row[:6], Text(*row[6:9]), Tokens(*row[9:12]), row[12]))
+            fields = (*row[:6], Text._make(row[6:9]), Tokens._make(row[9:12]), row[12])
+            entries.append(Entry(*fields))
             characters += len(row[7])
             if characters > MOST_CHARACTERS:
                 break

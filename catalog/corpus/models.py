@@ -19,7 +19,7 @@ def _entries(text: str, separators: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, re.split(f"[{separators}]", text))))
 
 
-class Corpus(models.Model):
+class Corpus(models.Model):  # type: ignore[django-manager-missing]  # treebeard has no types
     class Kind(models.TextChoices):
         STREAM = "stream", _("News stream, grouped into events")
         COLLECTION = "collection", _("Collection, without events")

@@ -16,14 +16,15 @@ YEARS = range(1000, 9999)
 _NUMERIC = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(?:\d{4}|\d{2})(?!\d)")
 _HOURS = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "BST": 1}
 _HOURS |= {"CET": 1, "CEST": 2, "MSK": 3, "HKT": 8, "KST": 9, "JST": 9}
-_MONTHS = "янв:Jan фев:Feb мар:Mar апр:Apr ма[йя]:May июн:Jun июл:Jul авг:Aug сен:Sep окт:Oct ноя:Nov дек:Dec"
+_MONTHS = {"янв": "Jan", "фев": "Feb", "мар": "Mar", "апр": "Apr", "ма[йя]": "May", "июн": "Jun"}
+_MONTHS |= {"июл": "Jul", "авг": "Aug", "сен": "Sep", "окт": "Oct", "ноя": "Nov", "дек": "Dec"}
 _REWRITES = [
     (r"^(\d{4}) ?[년年.] ?(\d\d?) ?[월月.] ?(\d\d?) ?[일日.]?", r"\1-\2-\3 "),
     (r"(\d\d?) ?[시时時] ?(\d\d?) ?[분分]?", r"\1:\2"),
     (r"(?:오전|上午) ?([\d:]+)", r"\1 AM"),
     (r"(?:오후|下午) ?([\d:]+)", r"\1 PM"),
     (r"\b(?:GMT|UTC)(?=[+-]\d)|\([월화수목금토일]\)|(?<![а-я])(?:г\.?|года|в)(?![а-я])", ""),
-    *((rf"(?i)\b{ru}[а-я]*\.?", en) for ru, en in (pair.split(":") for pair in _MONTHS.split())),
+    *((rf"(?i)\b{ru}[а-я]*\.?", en) for ru, en in _MONTHS.items()),
 ]
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
@@ -68,7 +69,8 @@ class Dates:
         if numeric := _NUMERIC.match(text):
             first, separator, second = numeric.groups()
             day_first = first == second or separator == "." or self._is_day_first
-        return parser.parse(text, datetime(1, 1, 1), dayfirst=day_first, tzinfos=_zone)
+        zones: Any = _zone
+        return parser.parse(text, default=datetime(1, 1, 1), dayfirst=day_first, tzinfos=zones)
 
     @cached_property
     def _is_day_first(self) -> bool:

@@ -7,6 +7,7 @@ import json
 import re
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import PurePath
 from typing import IO, Any
@@ -28,25 +29,24 @@ SEPARATORS = ",;\t|"
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _ODD_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
 _GUARDED_FORMULA = re.compile(r"^'(?='*[=+\-@\t\r])")  # as export writes it
+_GZIP_ERRORS = (EOFError, zlib.error, gzip.BadGzipFile)
 _WRONG_ENCODING = "some of its bytes are not in the encoding of the rest of the file"
 
 
 def _sample(stream: IO[bytes]) -> bytes:
     """Lines that say something about the encoding, which plain ASCII does not."""
     sample = b""
-    for block in iter(lambda: stream.read(SAMPLE) + stream.readline(SAMPLE), b""):
-        if not block.isascii() or b"\0" in block:
-            sample = block
-            break
+    blocks = iter(lambda: stream.read(SAMPLE) + stream.readline(SAMPLE), b"")
+    with suppress(*_GZIP_ERRORS):  # they are reported when the rows get that far
+        sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
     stream.seek(0)
     return sample
 
 
 def _lines(stream: IO[bytes], encoding: str | None) -> Iterator[str]:
-    encoding = (
-        encoding
-        or chardet.detect(_sample(stream) or "é".encode(), prefer_superset=True)["encoding"]
-    )
+    if not encoding:
+        sample = _sample(stream)
+        encoding = chardet.detect(sample, prefer_superset=True)["encoding"] if sample else "utf-8"
     if not encoding:
         raise BadFile("it is not a text file")
     text = io.TextIOWrapper(stream, encoding, "surrogateescape")
@@ -164,7 +164,7 @@ def read(reader: Reader, file: IO[bytes], encoding: str | None = None) -> Rows:
     stream: Any = gzip.GzipFile(fileobj=file, mode="rb") if is_gzipped else file
     try:
         yield from reader(_lines(stream, encoding))
-    except (EOFError, zlib.error, gzip.BadGzipFile):
+    except _GZIP_ERRORS:
         raise BadFile("its gzip data is damaged or cut short") from None
     except UnicodeError:
         raise BadFile("it is cut short, or mixes encodings") from None

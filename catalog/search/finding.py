@@ -64,7 +64,7 @@ class Finder:
     def search(
         self, text: str, *limits: Query, start: int = 0, size: int = 10, order: str = "best"
     ) -> Results:
-        """One page, copies folded. Partial matches fill a first page that plain words leave short."""
+        """One page, copies folded. Partial matches fill up a short first page."""
         query = self.matching(text, *limits)
         found = self.reader.find(query, start + size + 1, order)
         partial: dict[int, int] = {}

@@ -16,7 +16,7 @@ from catalog.corpus.order import SECONDS_A_DAY
 from catalog.rows import chunked
 from catalog.taxonomy.standing import standings
 from catalog.taxonomy.tree import Tree
-from engine.search.index import FORMAT, MEMORY, SCHEMA, Reader, Record, document_of, having
+from engine.search.index import FORMAT, MEMORY, SCHEMA, Reader, Record, having
 from engine.text.tokens import Tokens
 
 PATIENCE = 0.5  # seconds that a reader waits for a writer before it takes the last commit
@@ -54,20 +54,12 @@ class Index:
         if self._applied() != changelog.latest(self.corpus):
             with suppress(Timeout):
                 self.catch_up(-1 if wait else PATIENCE)
-        try:
-            return Reader(self._open())
-        except ValueError:  # missing or damaged
-            self.catch_up()
-            return Reader(self._open())
+        return Reader(self._open() or self.catch_up())
 
-    def catch_up(self, timeout: float = -1) -> None:
+    def catch_up(self, timeout: float = -1) -> tantivy.Index:
         with self._lock.acquire(timeout):
-            latest, applied = changelog.latest(self.corpus), self._applied()
-            try:
-                index = self._open()
-            except ValueError:
-                applied = None
-            if applied is None or applied > latest:  # ahead, after the database was restored
+            latest, applied, index = changelog.latest(self.corpus), self._applied(), self._open()
+            if not index or applied is None or applied > latest:  # ahead: the database was restored
                 shutil.rmtree(self.folder, ignore_errors=True)
                 self.folder.mkdir()
                 index = tantivy.Index(SCHEMA, str(self.folder))
@@ -80,12 +72,16 @@ class Index:
             draft = self._bookmark.with_suffix(".new")
             draft.write_text(str(latest))
             draft.replace(self._bookmark)
+        index.reload()
+        return index
 
     def remove(self) -> None:
         with self._lock:
             shutil.rmtree(self.folder, ignore_errors=True)
 
     def _write(self, index: tantivy.Index, ids: list[int]) -> None:
+        from engine.search.documents import document_of
+
         tree = Tree(self.corpus)
         with index.writer(MEMORY, 1) as writer:  # commits, and waits for merges
             for chunk in chunked(ids):
@@ -93,8 +89,14 @@ class Index:
                 for record in _records(tree, chunk):
                     writer.add_document(document_of(record))
 
-    def _open(self) -> tantivy.Index:
-        return tantivy.Index.open(str(self.folder))
+    def _open(self) -> tantivy.Index | None:
+        """None if it is missing or damaged."""
+        try:
+            return tantivy.Index.open(str(self.folder))
+        except BaseException as error:  # a panic in Rust is no Exception, and cannot be imported
+            if isinstance(error, ValueError) or type(error).__name__ == "PanicException":
+                return None
+            raise
 
     def _applied(self) -> int | None:
         try:

@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 
 from engine.arrays import Bools, Floats, Hashes, Ints
-from engine.numbering import number
+from engine.numbering import GOLDEN, number
 from engine.text.tokens import Tokens
 from engine.vectors.counts import read
 
@@ -28,7 +28,7 @@ _MIXERS = np.random.RandomState(0).randint(2**32, size=64, dtype=np.uint32) | np
 
 @njit(inline="always")
 def _mark(bloom: Hashes, value: np.uint64) -> None:
-    value = (value * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(40)
+    value = (value * np.uint64(GOLDEN)) >> np.uint64(40)
     bloom[np.int64(value >> np.uint64(6)) % len(bloom)] |= np.uint64(1) << (value & np.uint64(63))
 
 
@@ -52,9 +52,7 @@ def _sketch(
             value = hashes[at] if at < end else np.uint64(0)
             if at < end and is_number[at]:
                 _mark(sketches[row, NUMBERS:HEADLINE], value)
-            mixed = (value + before * np.uint64(31) + earlier * np.uint64(961)) * np.uint64(
-                0x9E3779B97F4A7C15
-            )
+            mixed = (value + before * np.uint64(31) + earlier * np.uint64(961)) * np.uint64(GOLDEN)
             shingle, before, earlier = np.uint32(mixed >> np.uint64(32)), value, before
             for place in range(len(mixers)):
                 least[place] = min(least[place], np.uint32(shingle * mixers[place]))
@@ -125,5 +123,6 @@ def _match(sketches: Hashes, days: Floats, buckets: Ints, known: int) -> Ints:
 
 def find_originals(sketches: Hashes, days: Floats, known: int = 0) -> Ints:
     """For each row after the `known` originals, the first row that it is a copy of, or -1."""
-    buckets, _ = number((sketches[:, :BANDS] + np.arange(BANDS, dtype=np.uint64)).ravel())
+    bands: Hashes = np.add(sketches[:, :BANDS], np.arange(BANDS, dtype=np.uint64))
+    buckets, _ = number(bands.ravel())
     return _match(sketches, days, buckets, known)[known:]

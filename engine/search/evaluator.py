@@ -42,7 +42,7 @@ def _starting(field: str, prefix: str) -> Query:
 
 
 class Evaluator:
-    """Turns queries into index queries for one reader, and collects in `wanted` what to highlight."""
+    """Compiles queries for one reader, and collects in `wanted` what to highlight."""
 
     def __init__(self, reader: Reader, analyser: Analyser) -> None:
         self.reader, self.analyser, self.wanted = reader, analyser, Wanted()

@@ -45,7 +45,8 @@ def _pieces_of(span: "Span") -> Iterator[tuple[str, int, int]]:
     names = pieces(span.term).split()
     ends = list(accumulate(map(len, names), initial=span.start))
     for at, name in enumerate(names):
-        yield (name, *ends[at : at + 2]) if ends[-1] == span.end else (name, span.start, span.end)
+        start, end = ends[at : at + 2] if ends[-1] == span.end else (span.start, span.end)
+        yield name, start, end
 
 
 def best_window(ranges: Sequence[Range], width: int) -> int:

@@ -1,4 +1,4 @@
-"""What an index holds, and reading from it. Tantivy does the work, on our own terms."""
+"""What a tantivy index of our terms holds, and reading from it. Cheap to import."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import tantivy
 from tantivy import Occur, Query
 
-from engine.text.characters import fold
 from engine.text.tokens import PART, WEIGHTLESS, Tokens
 
 FORMAT = 1  # raise it when the schema or the pieces change, and every index is built again
@@ -56,33 +55,6 @@ def pieces(terms: str) -> str:
     return terms if terms.isascii() else _LONG_HAN_WORD.sub(lambda word: " ".join(word[0]), terms)
 
 
-def document_of(record: Record) -> tantivy.Document:
-    document = tantivy.Document()
-    title, text = pieces(record.tokens.terms).split("\n")
-    words = fold(record.tokens.words)
-    document.add_text("title", title)
-    document.add_text("text", title)
-    document.add_text("text", text)
-    document.add_text("title_words", words.partition("\n")[0])
-    document.add_text("text_words", words)
-    document.add_text("language", record.tokens.language)
-    document.add_integer("id", record.id)
-    document.add_integer("original", record.duplicate_of or record.id)
-    document.add_integer("is_copy", record.duplicate_of is not None)
-    document.add_integer("recency", record.recency)
-    if record.source:
-        document.add_text("source", record.source)
-        document.add_text("source_key", fold(record.source))
-    if record.day:
-        document.add_integer("day", record.day.toordinal())
-    if record.event and record.topic:
-        document.add_integer("event", record.event)
-        document.add_integer("topic", record.topic)
-    for category in record.categories or [UNFILED]:
-        document.add_integer("category", category)
-    return document
-
-
 def having(field: str, *values: int | str) -> Query:
     """Documents with any of the values in a field. It adds nothing to a score."""
     return Query.const_score_query(Query.term_set_query(SCHEMA, field, values), 0)
@@ -117,6 +89,8 @@ class Reader:
     @classmethod
     def of(cls, records: Iterable[Record]) -> "Reader":
         """A small index in memory."""
+        from engine.search.documents import document_of
+
         index = tantivy.Index(SCHEMA)
         index.config_reader("manual")
         writer = index.writer(MEMORY, 1)

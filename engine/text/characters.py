@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import cache
+from itertools import repeat
 
 import numpy as np
 import opencc
@@ -69,7 +70,9 @@ def fold(words: str) -> str:
     """One spelling for all the ways to write a word."""
     if words.isascii():
         return words.lower()
-    folded = simplify(unicodedata.normalize("NFKC", words).casefold())
+    # Line by line, as most lines then pass the quick check that they are normal already.
+    lines = map(unicodedata.normalize, repeat("NFKC"), words.split("\n"))
+    folded = simplify("\n".join(lines).casefold())
     for written, plain in _SPELLINGS.items():
         folded = folded.replace(written, plain)
     return folded

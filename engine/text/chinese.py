@@ -1,6 +1,7 @@
 """Chinese: jieba's word boundaries, found on the simplified spelling."""
 
 from collections.abc import Mapping
+from itertools import chain
 
 import numpy as np
 
@@ -21,7 +22,9 @@ def split(texts: Mapping[int, str], hints: Hints) -> None:
     """Mark the word boundaries of texts, given by their offsets in the batch."""
     import rjieba  # loads its dictionary on import
 
-    for offset, text in texts.items():
-        words = rjieba.cut(simplify(text))
-        hints.at[offset] = PLAIN
-        hints.at[offset:][np.fromiter(map(len, words), np.int64, len(words)).cumsum()] = PLAIN
+    words = chain.from_iterable(map(rjieba.cut, map(simplify, texts.values())))
+    lengths = np.fromiter(map(len, words), np.int64)
+    starts = lengths.cumsum() - lengths  # as if the texts followed each other directly
+    beginnings = np.cumsum([0, *map(len, texts.values())])
+    gaps = np.fromiter(texts, np.int64) - beginnings[:-1]
+    hints.at[starts + np.repeat(gaps, np.diff(np.searchsorted(starts, beginnings)))] = PLAIN

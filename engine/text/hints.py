@@ -1,5 +1,7 @@
 """What word splitters, headline tags and a corpus's names tell the scanner."""
 
+import re
+
 import numpy as np
 
 from engine.text.tokens import WEIGHTLESS
@@ -8,9 +10,15 @@ GLUE = -1  # this character continues the word before it, whatever it is
 PLAIN = 1  # a word starts here, and its term follows from its spelling
 MUTED = 2  # the same, but it carries no weight
 
+# [속보], 【独家】, [Video] and (종합2보): they say what kind of item it is, not what it is about.
+_TAG = (
+    r"\s*(?:[\[【][^\[\]【】]{1,20}[\]】]|\((?:종합|속보|단독|상보|\d보|[组高清]*图)[^()]{0,4}\))"
+)
+_HEADLINE_TAGS = re.compile(rf"^(?:{_TAG})+(?=.*\w)|(?<=\S)(?:{_TAG}){{1,3}}\s*$")
+
 
 class Hints:
-    """One number for each character: 0, GLUE, or the index of the reading of a word that starts there.
+    """For each character: 0, GLUE, or the index of the reading of a word that starts there.
 
     A reading is the word's term where its spelling alone would not give it.
     """
@@ -31,7 +39,9 @@ class Hints:
         self.at[start + 1 : end] = GLUE
         self.at[end] = self.at[end] or PLAIN
 
-    def mute(self, start: int, end: int) -> None:
-        """Take the weight from the words in a range, and leave them split as they are."""
-        span = self.at[start:end]
-        span[span > 0] = MUTED
+    def mute_tags(self, offset: int, title: str) -> None:
+        """Take the weight from the words of a headline's tags, and leave them split as they are."""
+        for tags in _HEADLINE_TAGS.finditer(title[:1000]):
+            span = self.at[offset + tags.start() : offset + tags.end()]
+            span[span > 0] = MUTED
+            span[[word.start() for word in re.finditer(r"\w+", tags[0])]] = MUTED

@@ -25,7 +25,9 @@ HEADLINE_HANJA = dict(
     露:러시아 伊:이탈리아 印:인도 濠:호주 與:여당 野:야당 靑:청와대 檢:검찰 警:경찰 軍:군 核:핵
     尹:윤 李:이 文:문 朴:박 金:김""".split()
 )
+_HANGUL = re.compile("[가-힣]+")
 _HANJA_RUN = re.compile(r"[\u3400-\u9fff]+")
+_BREAKS_TO_SPACES = bytes.maketrans(b"\n\0", b"  ")
 _PASSAGE = re.compile(r".{1,10000}(?: |$)|.{10000}")  # MeCab gives up on very long input
 
 
@@ -37,15 +39,16 @@ def _tagger() -> mecab_ko.Tagger:
 
 def _reading(written: str, features: str) -> str:
     word = written.lstrip()
-    if not all("가" <= character <= "힣" for character in word):
+    if not _HANGUL.fullmatch(word):
         return ""
-    tags, *_, expression = features.split(",")
-    tag = tags.partition("+")[0]
-    parts = [part.partition("/")[0] for part in expression.split("+")]
+    tag, expression = features.partition(",")[0].partition("+")[0], features.rpartition(",")[2]
     if tag in NOUNS:
+        parts = (
+            [part.partition("/")[0] for part in expression.split("+")] if expression != "*" else []
+        )
         return PART.join(parts) if "".join(parts) == word else ""
     if tag in PREDICATES:
-        stem = word if expression == "*" else parts[0]
+        stem = word if expression == "*" else expression.partition("/")[0]
         return f"{WEIGHTLESS if stem in LIGHT_PREDICATES else ''}{stem}다"
     return BOUND + word if tag.startswith(ATTACHED) and word == written else WEIGHTLESS
 
@@ -55,7 +58,8 @@ def split(texts: Mapping[int, str], hints: Hints) -> None:
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     passages = {}
     for offset, text in texts.items():
-        for passage in _PASSAGE.finditer(text.replace("\n", " ").replace("\0", " ")):
+        one_line = text.encode(errors="replace").translate(_BREAKS_TO_SPACES).decode()
+        for passage in _PASSAGE.finditer(one_line):
             lines = _tagger().parse(passage[0]).split("\n")[:-1]
             passages[offset + passage.start()] = np.fromiter(map(numbers.__getitem__, lines), int)
 

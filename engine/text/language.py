@@ -3,15 +3,19 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import repeat
 from typing import Any
 
+import numpy as np
+
+from engine.arrays import Ints
 from engine.text import english, russian
 from engine.text.characters import CYRILLIC, HAN, HANGUL, KANA, LATIN, LETTER
 
 SUPPORTED = ("en", "ko", "zh", "ru")
 UNKNOWN = "und"
 
-LETTERS_PER_CJK = 5  # "Galaxy S24 Ultra 출시" is Korean
+LETTERS_PER_CJK = 8  # "Galaxy S24 Ultra 출시" is Korean
 LATIN_PER_CYRILLIC = 3  # and "Apple MacBook Pro подорожал" is Russian
 OPENING = 300  # characters that py3langid sees
 CONFIDENCE = 0.9  # below it, a short text keeps its script's usual language
@@ -25,7 +29,9 @@ _FOREIGN_WORDS = frozenset(
     ang ng mga ya wa се ще са това като че да""".split()
 )
 _FOREIGN_LETTER = re.compile(r"[\u00df-\u024f\u1e00-\u1eff\u0450\u0452-\u052f]")
-_HOME_WORDS = english.STOP_WORDS | russian.STOP_WORDS
+_SIGNS = dict.fromkeys(_FOREIGN_WORDS, 1) | dict.fromkeys(
+    english.STOP_WORDS | russian.STOP_WORDS, -1
+)
 
 
 def by_script(counts: Sequence[int]) -> str:
@@ -42,13 +48,15 @@ def by_script(counts: Sequence[int]) -> str:
     return "en"
 
 
-def foreignness(word: str) -> int:
+def foreignness(words: list[str]) -> Ints:
     """-1 for a sign of English or Russian, 1 for a sign of another language. Names are neither."""
-    if word in _HOME_WORDS:
-        return -1
-    if word in _FOREIGN_WORDS:
-        return 1
-    return not word.isascii() and word.islower() and bool(_FOREIGN_LETTER.search(word))
+    signs = np.fromiter(map(_SIGNS.get, words, repeat(0)), np.int8, len(words))
+    lines = "\n".join(words)
+    line = at = 0
+    for letter in () if lines.isascii() else _FOREIGN_LETTER.finditer(lines):
+        line, at = line + lines.count("\n", at, letter.start()), letter.start()
+        signs[line] = words[line].islower()
+    return signs
 
 
 @cache
@@ -61,5 +69,5 @@ def _identifier() -> Any:
 
 
 def identify(text: str, otherwise: str) -> str:
-    language, confidence = _identifier().classify(text[:OPENING])
+    language, confidence = _identifier().classify(text[:OPENING].encode(errors="replace"))
     return language if confidence >= CONFIDENCE else otherwise

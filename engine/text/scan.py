@@ -1,24 +1,30 @@
 """The kernels that find words in a batch of text, number them, and write them out again."""
 
+from typing import Any
+
 import numpy as np
-from numba import njit
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from engine.arrays import Ints
+from engine.arrays import Bools, Hashes, Ints
+from engine.numbering import GOLDEN
 from engine.text.characters import DIGIT, HAN, KIND_COUNT, LATIN, LETTER, MARK, Codes
 from engine.text.hints import GLUE, PLAIN
 
 Bytes = NDArray[np.uint8]
 
 LONGEST_WORD = 64  # characters; longer runs are encoded data, and are cut short
+BLOCK = 16  # bytes
 
 
 @njit(cache=True, nogil=True)
-def count_kinds(codes: Codes, kinds: Bytes, bounds: Ints) -> Ints:
-    """How many characters of each kind lie between each two bounds."""
+def count_kinds(codes: Codes, kinds: Bytes, bounds: Ints, wanted: Bools) -> Ints:
+    """How many characters of each kind lie between each two bounds; zeros where not wanted."""
     counts = np.zeros((len(bounds) - 1, KIND_COUNT), np.int64)
     for row in range(len(bounds) - 1):
-        for code in codes[bounds[row] : bounds[row + 1]]:
+        for code in codes[bounds[row] : bounds[row + wanted[row]]]:
             counts[row, kinds[code]] += 1
     return counts
 
@@ -37,42 +43,47 @@ def _joins(codes: Codes, kinds: Bytes, start: int, at: int) -> bool:
     return code == 0x27 or code == 0x2019 or code == 0x26 or code == 0xFF06
 
 
+@njit(inline="always")
+def _mix(value: np.uint64, code: np.uint32) -> np.uint64:
+    return (value ^ np.uint64(code)) * np.uint64(0x100000001B3)  # FNV-1a
+
+
 @njit(cache=True, nogil=True)
-def find_words(codes: Codes, kinds: Bytes, hints: Ints) -> tuple[Ints, Ints]:
-    """Where each word starts and ends. `codes` must end with a separator."""
-    starts, ends = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
-    count = at = 0
-    while at < len(codes) - 1:
+def find_words(
+    codes: Codes, kinds: Bytes, hints: Ints, starts: Ints, ends: Ints, hashes: Hashes
+) -> int:
+    """Fill in each word's start, end and hash, and count them. `codes` must end with a separator.
+
+    The hash includes the hint, so that a noun and a particle that are spelled alike differ.
+    """
+    one = np.uint64(1)  # unsigned indexes spare numba the check for negative ones
+    count, at, last = np.uint64(0), np.uint64(0), np.uint64(max(len(codes) - 1, 0))
+    while at < last:
         start, kind = at, kinds[codes[at]]
-        at += 1
+        at += one
         if kind <= MARK and hints[at] != GLUE:
             continue
+        value = _mix(np.uint64(max(hints[start], PLAIN)) * np.uint64(GOLDEN), codes[start])
         while hints[at] == GLUE:
-            kind = kinds[codes[at]]
-            at += 1
+            kind, value = kinds[codes[at]], _mix(value, codes[at])
+            at += one
         if kind >= HAN:
             while kinds[codes[at]] == kind and hints[at] == 0:
-                at += 1
+                value = _mix(value, codes[at])
+                at += one
         else:
             while MARK <= kinds[codes[at]] <= LETTER or (
-                codes[at] > 0x20 and _joins(codes, kinds, start, at)
+                codes[at] > 0x20 and _joins(codes, kinds, np.int64(start), np.int64(at))
             ):
-                at += 1
-        starts[count], ends[count] = start, min(at, start + LONGEST_WORD)
-        count += 1
-    return starts[:count], ends[:count]
-
-
-@njit(cache=True, nogil=True)
-def hash_words(codes: Codes, hints: Ints, starts: Ints, ends: Ints) -> NDArray[np.uint64]:
-    """FNV-1a of each word and its hint, so that a noun and a particle spelled alike differ."""
-    hashes = np.empty(len(starts), np.uint64)
-    for word in range(len(starts)):
-        value = np.uint64(max(hints[starts[word]], PLAIN)) * np.uint64(0x9E3779B97F4A7C15)
-        for at in range(starts[word], ends[word]):
-            value = (value ^ np.uint64(codes[at])) * np.uint64(0x100000001B3)
-        hashes[word] = value
-    return hashes
+                value = _mix(value, codes[at])
+                at += one
+        starts[count], ends[count], hashes[count] = (
+            start,
+            min(at, start + np.uint64(LONGEST_WORD)),
+            value,
+        )
+        count += one
+    return np.int64(count)
 
 
 @njit(cache=True, nogil=True)
@@ -89,22 +100,43 @@ def cut_out(codes: Codes, starts: Ints, ends: Ints) -> Codes:
     return lines[:size]
 
 
+@intrinsic
+def _copy_block(typing: Any, target: Any, to: Any, source: Any, start: Any) -> Any:
+    """`target[to : to + BLOCK] = source[start : start + BLOCK]`, as one instruction."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        def address(at: int) -> Any:
+            array = context.make_array(signature.args[at])(context, builder, arguments[at])
+            return builder.gep(array.data, [arguments[at + 1]])
+
+        size = context.get_constant(types.intp, BLOCK)
+        cgutils.raw_memcpy(builder, address(0), address(2), size, 1)
+
+    return types.void(target, to, source, start), generate
+
+
 @njit(cache=True, nogil=True)
-def write_out(lines: Bytes, line_starts: Ints, ids: Ints, bounds: Ints) -> Bytes:
-    """Line `ids[i]` for each token i, with a newline after each title and a NUL after each text."""
+def write_out(lines: Bytes, line_starts: Ints, ids: Ints, bounds: Ints) -> tuple[Bytes, Ints]:
+    """Line `ids[i]` for each token i, with a newline after each title; and where each text ends.
+
+    Copying whole blocks, too much and all, is three times as fast as a loop that stops exactly. So
+    `lines` must end with a block of padding.
+    """
     size = len(bounds)
     for line in ids:
         size += line_starts[line + 1] - line_starts[line]
-    output = np.empty(size, np.uint8)
+    output, ends = np.empty(size + BLOCK, np.uint8), np.zeros(len(bounds) // 2 + 1, np.int64)
     size = 0
     for part in range(len(bounds) - 1):
-        for token in range(bounds[part], bounds[part + 1]):
-            first, end = np.uint64(line_starts[ids[token]]), np.uint64(line_starts[ids[token] + 1])
-            for at in range(first, end):
-                output[np.uint64(size)] = lines[at]
-                size += 1
+        for line in ids[bounds[part] : bounds[part + 1]]:
+            first, length = line_starts[line], line_starts[line + 1] - line_starts[line]
+            done = 0
+            while done < length:
+                _copy_block(output, size + done, lines, first + done)  # type: ignore[call-arg]
+                done += BLOCK
+            size += length
             output[size - 1] = 0x20
-        if bounds[part] == bounds[part + 1]:
-            size += 1
-        output[size - 1] = 0 if part % 2 else 0x0A
-    return output[:size]
+        size += bounds[part] == bounds[part + 1]
+        output[size - 1] = 0x0A
+        ends[part // 2 + 1] = size
+    return output, ends

@@ -9,21 +9,31 @@ _STOP_WORDS = english.STOP_WORDS | russian.STOP_WORDS | chinese.STOP_WORDS
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 
 
-def term_of(word: str, folded: str, reading: str) -> str:
-    """The term of a word, given also folded, with the reading that its hint gives it if any."""
-    if reading == WEIGHTLESS:
-        return WEIGHTLESS + term_of(word, folded, "").lstrip(WEIGHTLESS)
+def terms_of(words: list[str], folded: list[str], readings: list[str]) -> list[str]:
+    """The terms of words, given also folded, and with the readings of their hints if any."""
+    # The commonest case is settled here, without a call: scripts past Cyrillic have no stemmer.
+    return [
+        plain
+        if plain >= "\u3040" and not reading and plain not in _STOP_WORDS
+        else _term(word, plain, reading)
+        for word, plain, reading in zip(words, folded, readings, strict=True)
+    ]
+
+
+def _term(word: str, folded: str, reading: str = "") -> str:
     if reading:
-        return reading
+        return (
+            WEIGHTLESS + _term(word, folded).lstrip(WEIGHTLESS)
+            if reading == WEIGHTLESS
+            else reading
+        )
     if folded in _STOP_WORDS:
         return word if word in english.ACRONYMS else WEIGHTLESS + folded
-    last = folded[-1]
-    if last > "ԯ":  # past the Cyrillic block: scripts that have no stemmer
-        return folded
-    if last <= "9":
-        return _THOUSANDS.sub("", folded) if "," in folded else folded
-    if "." in folded and folded[0] > "9":
-        return term_of(word.replace(".", "").upper(), folded.replace(".", ""), "")
-    if folded.endswith("'s"):
-        return term_of(word[:-2], folded[:-2], "")
-    return russian.stem(folded) or folded if last >= "Ѐ" else english.stem(folded)
+    if not folded.isalpha():
+        if folded[-1] <= "9":
+            return _THOUSANDS.sub("", folded) if "," in folded else folded
+        if "." in folded and folded[0] > "9":  # U.S.
+            return _term(word.replace(".", "").upper(), folded.replace(".", ""))
+        if folded.endswith("'s"):
+            return _term(word[:-2], folded[:-2])
+    return english.stem(folded) if folded[-1] < "\u0400" else russian.stem(folded) or folded

@@ -28,7 +28,7 @@ def weigh(counts: csr_array, scheme: str = "ltc", idfs: Floats | None = None) ->
     """
     if not re.fullmatch("[nal][nt][nc]", scheme):
         raise ValueError(f"{scheme!r} is not a SMART weighting: it must match [nal][nt][nc]")
-    frequency, rarity, length = scheme
+    frequency, rarity, length = list(scheme)
     weights = counts.data.astype(np.float32)
     if frequency == "a":
         weights = 0.5 + 0.5 * weights / _of_each_row(np.maximum, weights, counts.indptr)

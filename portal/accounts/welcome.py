@@ -11,7 +11,7 @@ class _Tokens(PasswordResetTokenGenerator):
 
     key_salt = "galpi.welcome"
 
-    def _make_hash_value(self, user: User, timestamp: int) -> str:  # type: ignore[override]
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
         return f"{user.pk}{user.password}{user.last_login}{timestamp}"
 
 

@@ -28,7 +28,6 @@ class Card:
     language: str
     source: str
     published: datetime | None
-    event: int | None
     headline: SafeString
     excerpt: SafeString
     categories: list[Category]
@@ -67,12 +66,9 @@ def cards(finder: Finder, ids: Iterable[int]) -> list[Card]:
     rows = list(
         Document.objects.filter(pk__in=ids)
         .annotate(opening=Left("text", SEARCHED if finder.has_words else 2 * EXCERPT))
-        .values_list(
-            *("pk", "analysis__language", "source", "published", "report__event"),
-            *("title", "opening"),
-        )
+        .values_list("pk", "analysis__language", "source", "published", "title", "opening")
     )
-    texts = [Text(compose(row[5]), compose(row[6]).strip(), row[1] or "") for row in rows]
+    texts = [Text(compose(row[4]), compose(row[5]).strip(), row[1] or "") for row in rows]
     ranges, standing = highlights(finder, texts), standings(finder.tree, ids)
     found = {}
     for row, (title, text, _), in_title, in_text in zip(
@@ -85,7 +81,8 @@ def cards(finder: Finder, ids: Iterable[int]) -> list[Card]:
         has_excerpt = len(text) > (0 if title else HEADLINE)
         excerpt = marked(text, in_text, start, EXCERPT) if has_excerpt else SafeString()
         categories = filter(None, map(finder.tree.categories.get, standing[row[0]].categories))
-        found[row[0]] = Card(*row[:5], headline, excerpt, list(categories))
+        pk, language, source, published, *_ = row
+        found[pk] = Card(pk, language, source, published, headline, excerpt, list(categories))
     _add_copies(found)
     return [found[pk] for pk in ids if pk in found]
 

@@ -32,7 +32,7 @@ WRAPPED = 100  # a text whose lines are all shorter than this was wrapped by a m
 
 
 def _paragraphs(html: str, text: str) -> list[str]:
-    """Blank or indented lines start a paragraph; in a text that is not hard-wrapped, any line does."""
+    """Each line is a paragraph; in a hard-wrapped text, each blank or indented one starts one."""
     is_wrapped = text.isascii() and max(map(len, text.split("\n"))) < WRAPPED
     breaks = r"\n\s*\n|\n(?=[ \t>])" if is_wrapped else "\n"
     return [part for part in re.split(f"(?:{breaks})(?![^<]*</mark>)", html) if part.strip()]

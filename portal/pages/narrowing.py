@@ -83,7 +83,8 @@ class Narrowing(forms.Form):
         names = {pk: category.name for pk, category in tree.categories.items()}
         names[UNFILED] = _("Not filed")
         above = tree.lineages.get(chosen.get("category", UNFILED), [])
-        below = [pk for pk in counts["category"] if tree.parents.get(pk) == (above or [None])[-1]]
+        parent = above[-1] if above else None
+        below = [pk for pk in counts["category"] if tree.parents.get(pk) == parent]
         shown: dict[str, tuple[str, list[Any], Any]] = {
             "category": (
                 _("Category"),

@@ -31,7 +31,7 @@ def number(value: int) -> str:
 @register.filter
 def language_name(code: str) -> str:
     names = {"zh": _("Chinese"), "und": _("Unknown")}
-    return names.get(code) or _(str(LANG_INFO.get(code, {}).get("name", code)))
+    return names.get(code) or (_(LANG_INFO[code]["name"]) if code in LANG_INFO else code)
 
 
 @register.filter

@@ -39,7 +39,7 @@ def _row(item: dict[str, Any], today: date) -> dict[str, Any]:
 
 
 def load(reader: User, run: Callable[[Job], object]) -> Corpus:
-    """Into a corpus of its own, through the same jobs as any import. Loading again changes nothing."""
+    """Into a corpus of its own, through the same jobs as any import, and only once."""
     corpus = Corpus.objects.filter(description=DESCRIPTION).first()
     if corpus and corpus.memberships.exists():  # the last thing that a load adds
         return corpus

@@ -98,16 +98,15 @@ class Command(Verb):
         return reverse("home", args=[corpus.name])
 
     def announce(self, url: str, landing: str | None) -> None:
-        self.say(
-            f"Galpi is running at {url}, with its data in {settings.DATA_FOLDER}. Ctrl-C stops it."
-        )
-        administrator = welcome.first_administrator()
+        folder, administrator = settings.DATA_FOLDER, welcome.first_administrator()
+        message = f"Galpi is running at {url}, with its data in {folder}. Ctrl-C stops it."
         if landing or not administrator.has_usable_password():
             purpose = (
                 "opens the sample, signed in" if landing else "sets up the first administrator"
             )
             link = welcome.link(administrator, landing or reverse("account"))
-            self.say(f"\nThis link {purpose}. It works once:\n\n  {url}{link}\n")
+            message += f"\n\nThis link {purpose}. It works once:\n\n  {url}{link}\n"
+        self.say(message)
 
     def say(self, message: str) -> None:
         self.stderr.write(message, str)

@@ -1,0 +1,33 @@
+"""A record as tantivy takes it."""
+
+import tantivy
+
+from engine.search.index import UNFILED, Record, pieces
+from engine.text.characters import fold
+
+
+def document_of(record: Record) -> tantivy.Document:
+    document = tantivy.Document()
+    title, text = pieces(record.tokens.terms).split("\n")
+    words = fold(record.tokens.words)
+    document.add_text("title", title)
+    document.add_text("text", title)
+    document.add_text("text", text)
+    document.add_text("title_words", words.partition("\n")[0])
+    document.add_text("text_words", words)
+    document.add_text("language", record.tokens.language)
+    document.add_integer("id", record.id)
+    document.add_integer("original", record.duplicate_of or record.id)
+    document.add_integer("is_copy", record.duplicate_of is not None)
+    document.add_integer("recency", record.recency)
+    if record.source:
+        document.add_text("source", record.source)
+        document.add_text("source_key", fold(record.source))
+    if record.day:
+        document.add_integer("day", record.day.toordinal())
+    if record.event and record.topic:
+        document.add_integer("event", record.event)
+        document.add_integer("topic", record.topic)
+    for category in record.categories or [UNFILED]:
+        document.add_integer("category", category)
+    return document

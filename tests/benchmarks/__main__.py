@@ -1,0 +1,28 @@
+"""Galpi beside its peers, in one run: `make benchmark`, or `make benchmark ONLY=text`."""
+
+import os
+import sys
+from importlib import import_module
+
+import django
+from django.db import connection
+
+BENCHMARKS = ("text", "svm", "pipeline")
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+django.setup()
+database = connection.settings_dict["NAME"]
+connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
+print("| Work | Galpi | Peer | Rate against the peer's | Target | Data |\n" + "| --- " * 6 + "|")
+short = 0
+try:
+    for name in sys.argv[1:] or BENCHMARKS:
+        for one in import_module(f"tests.benchmarks.{name}").measure():
+            verdict = "" if one.ratio >= one.target else ", short"
+            short += bool(verdict)
+            cells = [one.name, f"{one.seconds:.2f} s", f"{one.peer}, {one.peer_seconds:.2f} s"]
+            cells += [f"{one.ratio:.3g}", f"{one.target:g}{verdict}", one.note]
+            print(f"| {' | '.join(cells)} |", flush=True)
+finally:
+    connection.creation.destroy_test_db(database, verbosity=0)
+sys.exit(short > 0)

@@ -1,0 +1,54 @@
+import csv
+import io
+import zipfile
+
+import pytest
+
+from catalog.export.formats import WRITERS
+from tests.desk import Desk
+from tests.news import labelled, overnight
+
+AWKWARD = {
+    "id": "=1+1",
+    "title": "=HYPERLINK(1)",
+    "text": "'=already quoted",
+    "categories": ["a; b", "c, d"],
+    "rejected": ["Sport"],
+    "complete": False,
+    "topic": "mine",
+    "desk": "@night",
+}
+
+
+def written(desk, kind):
+    file = io.BytesIO()
+    WRITERS[kind](desk.corpus, file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["jsonl", "csv"])
+def test_an_export_imports_again_with_the_same_documents_and_labels(desk, kind):
+    def essence(rows):
+        made = ("filed", "suggested", "event", "topic", "novelty")
+        return {key: {k: v for k, v in row.items() if k not in made} for key, row in rows.items()}
+
+    desk.load([*overnight(), *labelled(), AWKWARD])
+    desk.train()
+    other = Desk("other")
+    other.load(written(desk, kind), f"export.{kind}")
+    assert essence(other.export()) == essence(desk.export())
+    assert other.export()["=1+1"]["imported_topic"] == "mine"
+    assert desk.load(written(desk, kind), f"export.{kind}").result["updated"] == 0
+
+
+def test_no_cell_of_a_table_becomes_a_formula(desk):
+    desk.load([AWKWARD])
+    (row,) = csv.DictReader(io.StringIO(written(desk, "csv").decode("utf-8-sig")))
+    assert (row["title"], row["desk"]) == ("'=HYPERLINK(1)", "'@night")
+
+
+def test_a_workbook_holds_no_formula_and_all_of_a_long_text(desk):
+    desk.load([AWKWARD | {"text": "word " * 10_000 + "end"}])
+    sheet = zipfile.ZipFile(io.BytesIO(written(desk, "xlsx"))).read("xl/worksheets/sheet1.xml")
+    assert b"<t>=HYPERLINK(1)</t>" in sheet and b"<f>" not in sheet
+    assert b"word end</t>" in sheet

@@ -1,0 +1,95 @@
+"""Galpi as users run it: real processes, with a data folder and a database of their own."""
+
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psycopg
+
+from tests.news import json_lines
+
+PATIENCE = 120  # seconds; the first start compiles the kernels
+
+
+def wait_for(condition, what):
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return value
+
+
+class Installation:
+    def __init__(self, folder, command=None):
+        self.folder = folder
+        self.command = command or [str(Path(sys.executable).with_name("galpi"))]
+        self.environment = os.environ | {"GALPI_DATA": str(folder / "data")}
+        if url := os.environ.get("DATABASE_URL"):
+            name = f"test_galpi_{uuid.uuid4().hex}"
+            self._administer(f"CREATE DATABASE {name}")
+            self.environment["DATABASE_URL"] = urlsplit(url)._replace(path=f"/{name}").geturl()
+
+    def _administer(self, statement):
+        with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as connection:
+            connection.execute(statement)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        if url := self.environment.get("DATABASE_URL"):
+            self._administer(f"DROP DATABASE {urlsplit(url).path[1:]} WITH (FORCE)")
+
+    def start(self, *arguments, **options):
+        command = [*self.command, *map(str, arguments)]
+        return subprocess.Popen(command, env=self.environment, cwd=self.folder, **options)
+
+    def attempt(self, *arguments):
+        process = self.start(*arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        output, messages = process.communicate()
+        return process.returncode, output.decode(), messages.decode()
+
+    def run(self, *arguments):
+        status, output, messages = self.attempt(*arguments)
+        assert status == 0, messages
+        return [json.loads(line) for line in output.splitlines()]
+
+    def file(self, rows, name="rows.jsonl"):
+        (self.folder / name).write_bytes(json_lines(rows))
+        return self.folder / name
+
+    @contextmanager
+    def serving(self, *options):
+        """Until Ctrl-C. Gives the server's process, with its `url` and its one-time `link`."""
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        log = self.folder / "serve.log"
+        with log.open("w") as output:
+            server = self.start(
+                "serve",
+                "--port",
+                port,
+                *options,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+            )
+        try:
+            wait_for(lambda: "Ctrl-C" in log.read_text() or server.poll() is not None, "the server")
+            assert server.poll() is None, log.read_text()
+            link = re.search(r"http\S+/welcome/\S+", log.read_text())
+            server.url, server.link = f"http://127.0.0.1:{port}", link and link[0]
+            yield server
+        finally:
+            server.send_signal(signal.SIGINT)
+            server.wait(PATIENCE)
+        assert "Traceback" not in log.read_text(), log.read_text()

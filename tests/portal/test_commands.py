@@ -1,0 +1,65 @@
+import os
+import re
+import subprocess
+import sys
+from urllib.request import urlopen
+
+from tests.installation import wait_for
+from tests.news import FINANCE, about, labelled, overnight
+
+
+def test_import_train_search_and_export_need_no_server(galpi):
+    file = galpi.file([*labelled(), *overnight(), {"id": 7, "text": about(FINANCE, 100)}])
+    assert galpi.run("import", file, "--corpus", "뉴스")[0]["added"] == 29
+    assert galpi.run("train", "--corpus", "뉴스") == [{"method": "svm", "examples": 24}]
+    queries = galpi.file([{"id": 1, "query": "dockers exporters"}], "queries.jsonl")
+    found = galpi.run("search", "--queries", queries, "--corpus", "뉴스")
+    assert found == [{"id": 1, "results": ["strike", "more"]}]
+    rows = {row["id"]: row for row in galpi.run("export", "--corpus", "뉴스")}
+    assert rows[7]["filed"] == ["Economy/Finance"]
+    assert galpi.run("corpus", "뉴스", "--time-zone", "Asia/Seoul")[0]["documents"] == 29
+
+
+def test_bad_input_gets_one_sentence_and_a_failing_status(galpi):
+    file = galpi.file([{"title": "Fine"}, {"title": "Bad", "published": "soon"}])
+    for arguments, cause in [
+        (["export"], "no corpus named 'main'"),
+        (["import", "absent.csv"], "absent.csv: there is no such file"),
+        (["import", file], "rows.jsonl, line 2: 'soon' is not a date"),
+        (["search", "(rates"], "bracket is not closed"),
+        (["corpus", "main", "--time-zone", "Mars"], "Give a time zone"),
+    ]:
+        status, _, messages = galpi.attempt(*arguments)
+        assert status == 1 and cause in messages and messages.count("\n") == 1, messages
+
+
+def test_light_commands_load_no_numerical_library(galpi):
+    galpi.run("import", galpi.file(overnight()))
+    galpi.command = [sys.executable, "-X", "importtime", "-m", "portal"]
+    status, _, imports = galpi.attempt("export")
+    assert status == 0 and not re.search(r"\| +(numpy|scipy|numba)$", imports, re.MULTILINE)
+
+
+def processes_of(server):
+    listing = subprocess.check_output(["ps", "-eo", "pid=,sid=,stat=,args=", "-ww"], text=True)
+    rows = (line.split(maxsplit=3) for line in listing.splitlines())
+    return {
+        int(pid): args
+        for pid, sid, state, args in rows
+        if int(sid) == server.pid and state[0] != "Z"
+    }
+
+
+def test_serve_restarts_a_dead_worker_and_leaves_nothing_running_after_ctrl_c(galpi):
+    def workers():
+        return {pid for pid, command in processes_of(server).items() if "--queues" in command}
+
+    with galpi.serving() as server:
+        assert urlopen(f"{server.url}/healthz").status == 200
+        port = server.url.rpartition(":")[2]
+        assert "Cannot listen on" in galpi.attempt("serve", "--port", port)[2]
+        killed, _ = workers()
+        os.kill(killed, 9)
+        wait_for(lambda: len(workers() - {killed}) == 2, "a new worker")
+    assert (server.returncode, processes_of(server)) == (0, {})
+    assert (galpi.folder / "data" / "secret-key").stat().st_mode & 0o077 == 0

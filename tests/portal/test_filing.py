@@ -1,0 +1,75 @@
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+
+from catalog.corpus.models import Role
+from catalog.taxonomy.models import Label
+from portal import pipeline, scheduler
+from portal.changes import categories, labelling, undo
+from tests.news import FINANCE, SOUP, about, labelled
+
+
+@pytest.fixture
+def trained(desk):
+    desk.load([*labelled(), {"id": "before", "text": about(FINANCE, 100)}])
+    desk.train()
+    return desk
+
+
+def test_training_files_the_corpus_and_what_arrives_later(trained):
+    trained.load([{"id": "after", "text": about(FINANCE, 101)}, {"id": "soup", "text": SOUP}])
+    found = trained.export()
+    assert [found[key]["filed"] for key in ("before", "after", "soup")] == [
+        ["Economy/Finance"]
+    ] * 2 + [[]]
+    assert found["after"]["categories"] == []
+    assert {"before", "after"} < set(trained.search("category:Economy"))
+
+
+def test_retraining_keeps_an_editors_rejection_and_learns_from_no_filing(trained):
+    finance = trained.category("Economy/Finance")
+    labelling.label(trained.member(Role.EDITOR), trained.document("before"), finance, False)
+    trained.load([{"id": "after", "text": about(FINANCE, 101)}])
+    assert trained.train().result["examples"] == len(labelled()) + 1
+    assert trained.export()["before"]["filed"] == []
+    assert "before" not in trained.search("category:Economy")
+
+
+def test_a_correction_can_be_undone_once(trained):
+    editor, document = trained.member(Role.EDITOR), trained.document("f-0")
+    edit = labelling.label(editor, document, trained.category("Economy/Finance"), False)
+    undo.undo(edit)
+    assert Label.objects.values_list("is_yes", "user").get(document=document) == (True, None)
+    assert "f-0" in trained.search("category:Finance")
+    with pytest.raises(undo.CannotUndo):
+        undo.undo(edit)
+
+
+def test_training_without_labels_says_what_is_missing(desk):
+    desk.load([{"title": "Alone"}])
+    job = desk.train()
+    assert job.state == "failed" and "label" in job.error
+
+
+def test_moving_and_deleting_a_category_reach_its_documents(trained):
+    categories.save(trained.category("Economy/Finance"), trained.category("Sport"))
+    assert trained.search("category:Economy") == []
+    assert "before" in trained.search("category:Sport")
+    categories.delete(trained.category("Sport/Finance"))
+    trained.load([{"id": "after", "text": about(FINANCE, 101)}])
+    assert not {"before", "after"} & set(trained.search("category:Sport"))
+
+
+def test_training_starts_by_itself_once_the_labels_have_settled(desk, monkeypatch):
+    monkeypatch.setattr(scheduler, "dispatch", lambda: None)
+    trainings = pipeline.TRAIN.jobs(desk.corpus.pk)
+    desk.load(labelled())
+    scheduler.tick()
+    assert trainings.count() == 0
+    desk.corpus.changes.update(created=F("created") - timedelta(minutes=1))
+    scheduler.tick()
+    assert trainings.count() == 1
+    desk.train()
+    scheduler.tick()
+    assert trainings.count() == 1

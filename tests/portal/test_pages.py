@@ -1,0 +1,166 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from catalog.corpus.models import Role
+from portal.profiles import matching
+from portal.profiles.models import Profile
+from tests.desk import Desk
+from tests.news import item, labelled, overnight
+
+MARKUP = "<script>alert(1)</script>"
+
+
+@pytest.fixture
+def page(desk, client):
+    client.force_login(desk.member(Role.ADMINISTRATOR))
+
+    def page(name, *ids, **query):
+        response = client.get(reverse(name, args=["main", *ids], query=query))
+        assert response.status_code == 200
+        return response.text
+
+    return page
+
+
+def every_page(desk, page, key):
+    document = desk.document(key)
+    profile = Profile(
+        corpus=desk.corpus,
+        user=desk.member(Role.ADMINISTRATOR),
+        name=MARKUP,
+        query="alert OR rates",
+    )
+    matching.save(profile)
+    event, category = document.report.event, document.labels.first().category_id
+    return [
+        *(
+            lambda name=name: page(name)
+            for name in ("home", "events", "categories", "profiles", "jobs")
+        ),
+        lambda: page("search", q="alert OR rates"),
+        lambda: page("category", category),
+        lambda: page("event", event.pk),
+        lambda: page("topic", event.topic_id),
+        lambda: page("document", document.pk, q="alert"),
+        lambda: page("inbox", profile.pk),
+    ]
+
+
+def test_markup_in_any_field_stays_text_on_every_page(desk, page):
+    fields = {
+        "source": MARKUP,
+        "url": "javascript:alert(1)",
+        "categories": ["<script>x"],
+        MARKUP: MARKUP,
+    }
+    desk.load(
+        [item("a", MARKUP, f"Text {MARKUP}", **fields), item("b", "Rates", "", source="Wire")],
+        f"{MARKUP}.jsonl",
+    )
+    for visit in every_page(desk, page, "a"):
+        html = visit()
+        assert "&lt;script&gt;" in html
+        assert "<script>" not in html and "javascript:" not in html
+
+
+def test_a_longer_list_takes_no_more_queries(desk, page):
+    def queries(count):
+        desk.load(
+            [
+                item(at, f"Rates {at} note{at}", "", source=f"S{at}", categories=[f"A/{at}"])
+                for at in range(count)
+            ]
+        )
+        counts = []
+        for visit in every_page(desk, page, "0"):
+            with CaptureQueriesContext(connection) as captured:
+                visit()
+            counts.append(len(captured))
+        return counts
+
+    few, many = queries(3), queries(40)
+    assert all(after <= before <= 45 for before, after in zip(few, many, strict=True)), (few, many)
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [
+        ("home", "Upload a file"),
+        ("events", "add documents"),
+        ("categories", "Add a category"),
+        ("search", "add documents"),
+        ("profiles", "Make a profile"),
+        ("jobs", "Upload a file"),
+        ("history", "correct a document"),
+    ],
+)
+def test_an_empty_page_says_what_to_do(page, name, advice):
+    assert advice in page(name)
+
+
+def test_a_stream_opens_on_its_events_and_a_collection_on_its_categories(desk, page, client):
+    desk.load(overnight())
+    assert page("home").index("Dockers strike") < page("home").index("Comet with two tails")
+    library = Desk("library", kind="collection", is_public=True)
+    library.load(labelled(2))
+    html = client.get(reverse("home", args=["library"])).text
+    assert "Finance" in html and "Top events" not in html
+
+
+def test_search_highlights_and_narrows(desk, page):
+    desk.load(overnight())
+    assert "<mark>Dockers</mark>" in page("search", q="docker")
+    narrowed = page("search", q="docker", source="Mail")
+    assert "over pay" in narrowed and "walked out" not in narrowed
+    assert "No documents here" in page("search", since="2026-03-05")
+    assert "bracket is not closed" in page("search", q="(docker")
+
+
+@pytest.mark.parametrize("value", ["", "x", "-1", "0", "9" * 30, "\0", "²", "0001-01-01"])
+def test_nonsense_in_an_address_does_no_harm(desk, page, value):
+    desk.load(overnight())
+    for name in ("page", "category", "topic", "source", "language", "since", "until", "q"):
+        assert "<h1>" in page("search", **{name: value}) and "<h1>" in page(
+            "events", **{name: value}
+        )
+
+
+def test_a_document_shows_its_event_copies_and_similar_documents(desk, page):
+    old = item("old", "Halvern dockers' strike remembered", "Container ships queued", "2020-01-01")
+    desk.load([old, *overnight()])
+    html = page("document", desk.document("strike").pk)
+    assert "2 reports" in html and ">Post<" in html and "strike remembered" in html
+
+
+def test_opening_a_match_marks_it_read(desk, page):
+    desk.load(overnight())
+    profile = Profile(corpus=desk.corpus, user=desk.member(Role.ADMINISTRATOR), query="dockers")
+    matching.save(profile)
+    page("document", desk.document("strike").pk)
+    assert "1 unread" in page("inbox", profile.pk)
+
+
+def test_a_waiting_upload_can_be_cancelled_and_resumed(desk, page, client, monkeypatch):
+    monkeypatch.setattr("portal.pages.jobs.dispatch", lambda: None)
+    client.post(
+        reverse("upload", args=["main"]), {"file": SimpleUploadedFile("a.csv", b"title\nA")}
+    )
+    job = desk.corpus.jobs.get()
+    client.post(reverse("cancel-job", args=["main", job.pk]))
+    assert "Cancelled" in page("jobs")
+    client.post(reverse("resume-job", args=["main", job.pk]))
+    assert "Waiting" in page("jobs")
+
+
+def test_the_jobs_page_gives_errors_and_refused_rows(desk, page):
+    desk.load("title\nA\nB,C\n", "a.csv")
+    desk.load("name\nA\n", "b.csv")
+    assert "Line 3: it has 2 fields" in page("jobs") and "b.csv: no column is named" in page("jobs")
+
+
+def test_pages_allow_only_their_own_scripts_and_styles(db, client):
+    policy = client.get(reverse("account_login"))["Content-Security-Policy"]
+    assert "default-src 'self'" in policy and "unsafe" not in policy

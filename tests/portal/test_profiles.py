@@ -1,0 +1,85 @@
+import pytest
+
+from catalog.corpus.models import Role
+from portal import pipeline
+from portal.changes import categories
+from portal.profiles import matching
+from portal.profiles.models import Profile
+from tests.news import FINANCE, about, labelled, overnight
+
+
+def profile_of(desk, query):
+    profile = Profile(corpus=desk.corpus, user=desk.member(Role.READER), name="Mine", query=query)
+    matching.save(profile)
+    return profile
+
+
+def inbox(profile):
+    return sorted(profile.matches.values_list("document__key", flat=True))
+
+
+WORDS = {
+    "apple": "Apple cuts R&D",
+    "pineapple": "Pineapple exports fall",
+    "uk": "UK raises rates",
+    "ukraine": "Ukraine holds talks",
+    "ko": "정부는 반도체를 지원한다",
+    "zh": "中国政府支持芯片产业",
+    "ru": "Новые меры против санкций",
+}
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("apple", ["apple"]),
+        ('"R&D"', ["apple"]),
+        ("UK", ["uk"]),
+        ("반도체 OR 芯片 OR санкции", ["ko", "ru", "zh"]),
+        ("中国 NOT language:en", ["zh"]),
+    ],
+)
+def test_a_query_matches_alike_in_search_in_the_past_and_in_the_worker(desk, query, expected):
+    waiting = profile_of(desk, query)
+    desk.load([{"id": key, "title": title} for key, title in WORDS.items()])
+    assert (
+        inbox(waiting) == inbox(profile_of(desk, query)) == sorted(desk.search(query)) == expected
+    )
+
+
+def test_a_reprint_is_not_delivered_again(desk):
+    profile = profile_of(desk, "dockers")
+    for row in overnight():
+        desk.load([row])
+    assert inbox(profile) == ["more", "strike"]
+
+
+def test_changing_the_query_changes_the_inbox(desk):
+    desk.load(overnight())
+    profile = profile_of(desk, "dockers")
+    profile.query = "comet"
+    matching.save(profile)
+    assert inbox(profile) == ["comet"]
+
+
+def test_a_profile_follows_its_category_through_training_and_renaming(desk):
+    desk.load([*labelled(), {"id": "before", "text": about(FINANCE, 100)}])
+    profile, economy = profile_of(desk, "category:Economy"), desk.category("Economy")
+    economy.name = "Business"
+    categories.save(economy, None)
+    desk.train()
+    desk.load([{"id": "after", "text": about(FINANCE, 101)}])
+    assert {"before", "after"} < set(inbox(profile))
+
+
+def test_a_profile_made_while_a_batch_is_under_way_misses_nothing(desk, monkeypatch):
+    made, process = [], pipeline.process
+
+    def process_then_make(batch):
+        process(batch)
+        if not made:
+            made.append(profile_of(desk, "comet"))
+
+    monkeypatch.setattr(pipeline, "process", process_then_make)
+    desk.load(overnight())
+    assert inbox(made[0]) == ["comet"]
