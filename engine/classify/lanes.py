@@ -7,7 +7,7 @@ A cached kernel does not notice a change here: touch its own file too.
 from typing import Any
 
 import numpy as np
-from llvmlite import ir  # type: ignore[import-untyped]
+from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 

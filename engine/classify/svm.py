@@ -19,12 +19,12 @@ from engine.classify.methods import Svm
 from engine.classify.targets import YES, Targets
 
 MOST_PASSES = 50  # text settles in under ten
-NEGLIGIBLE = 0.004  # smaller weights are dropped; at 0.01 accuracy begins to suffer
+NEGLIGIBLE = 0.003  # smaller weights are dropped; at 0.01 accuracy begins to suffer
 MOST_WEIGHTS = 20_000_000  # in one model, which then takes 160 MB of memory
 
 # These were chosen together with the default cost, on public sets.
 SMOOTHING = 0.1  # added to each count in a log-count ratio
-LEAST_EMPHASIS = 0.2  # so that a feature spread evenly can still be learned
+LEAST_EMPHASIS = 0.1  # so that a feature spread evenly can still be learned
 USUAL_SIZE, SMALL_SIZE = 1000, 100  # past a small size, the cost falls with the size's root
 
 

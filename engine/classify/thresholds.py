@@ -17,6 +17,7 @@ LENIENCE = 2 / 3
 
 # On public sets, held-out F1 begins to fall once the floor passes this share of the typical fit.
 FLOOR_SHARE = 0.3
+FEW_CATEGORIES, FEW_FLOOR_SHARE = 2, 0.5  # so few cannot tell their own words from everyday ones
 LEAST_FLOOR = 0.05  # about what one chance word in common scores
 
 
@@ -62,7 +63,8 @@ class Thresholds:
 
         fits = _fits(shortlist.scores, single_label)[signs[:, 0] == YES]
         typical = float(np.median(fits)) if len(fits) else 0
-        return cls(limits, max(FLOOR_SHARE * typical, LEAST_FLOOR), single_label)
+        share = FEW_FLOOR_SHARE if len(sizes) <= FEW_CATEGORIES else FLOOR_SHARE
+        return cls(limits, max(share * typical, LEAST_FLOOR), single_label)
 
     def passed(self, shortlist: Shortlist, confidences: Floats) -> Bools:
         """Which of the shortlisted categories to file in."""
