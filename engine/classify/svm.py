@@ -19,6 +19,7 @@ from engine.classify.methods import Svm
 from engine.classify.targets import YES, Targets
 
 MOST_PASSES = 50  # text settles in under ten
+SETTLED_SHARE = 0.1  # of the tolerance; smaller steps cost time and change no filing to speak of
 NEGLIGIBLE = 0.003  # smaller weights are dropped; at 0.01 accuracy begins to suffer
 MOST_WEIGHTS = 20_000_000  # in one model, which then takes 160 MB of memory
 
@@ -32,6 +33,7 @@ USUAL_SIZE, SMALL_SIZE = 1000, 100  # past a small size, the cost falls with the
 def _descend(
     vectors: Rows,
     order: Ints,
+    settled: float,
     signs: Ints,
     softness: Floats,
     emphasis: Floats,
@@ -40,7 +42,10 @@ def _descend(
     weights: Floats,
     scratch: Floats,
 ) -> float:
-    """One pass over the examples; returns the squared length of the projected gradient."""
+    """One pass over the examples; returns the squared length of the projected gradient.
+
+    An example whose own part of that is below `settled` is not worth a step.
+    """
     values, features, bounds = vectors
     scores, steps, ones = 0, 1, 2  # the rows of `scratch`
     unrest = 0.0
@@ -49,14 +54,19 @@ def _descend(
             scratch[scores, lane], scratch[ones, lane] = 0, 1
         for at in range(bounds[row], bounds[row + 1]):
             add_product(scratch, scores, values[at], weights, features[at], scratch, ones)
+        steepness = 0.0
         for lane in range(LANES):
             sign, dual = signs[row, lane], duals[row, lane]
             gradient = sign * (scratch[scores, lane] - 0.5) - 0.5 + softness[lane] * dual
             slope = curvature[row, lane] + softness[lane]
-            step = max(-gradient / slope, -dual) * abs(sign)
-            duals[row, lane] += step
-            scratch[steps, lane] = sign * step
-            unrest += (step * slope) ** 2
+            step = max(-gradient / slope, -dual) * sign
+            scratch[steps, lane] = step
+            steepness += (step * slope) ** 2
+        unrest += steepness
+        if steepness < settled:
+            continue
+        for lane in range(LANES):
+            duals[row, lane] += signs[row, lane] * scratch[steps, lane]
         for at in range(bounds[row], bounds[row + 1]):
             add_product(weights, features[at], values[at], emphasis, features[at], scratch, steps)
     return unrest
@@ -70,14 +80,16 @@ def _squared_lengths(vectors: Rows, emphasis: Floats, ones: Floats, lengths: Flo
             add_product(lengths, row, values[at] * values[at], emphasis, features[at], ones, 0)
 
 
-def _emphasis(inside: Floats, df: Floats) -> Floats:
-    """The size of each feature's log-count ratio, from its df `inside` each category and in all."""
-    totals, padding = np.ones_like(df) @ inside, SMOOTHING * len(df)
+def _emphasis(inside: csr_array, df: Floats) -> Floats:
+    """The size of each log-count ratio, from a feature's df in all and `inside` each category."""
+    totals, padding = inside.sum(axis=1), SMOOTHING * len(df)
+    priors = np.log((totals + padding) / (np.maximum(df.sum() - totals, 0) + padding))
     ratios = lanes.zeros(len(df))
-    np.subtract(df[:, None] + SMOOTHING, inside, out=ratios)
-    ratios /= inside + SMOOTHING
-    ratios *= (totals + padding) / (np.maximum(df.sum() - totals, 0) + padding)
-    np.abs(np.log(ratios, out=ratios), out=ratios)
+    np.add(np.log1p(df / SMOOTHING)[:, None], priors, out=ratios)  # as if no member had it
+    present = inside.tocoo()
+    odds = (df.take(present.col) - present.data + SMOOTHING) / (present.data + SMOOTHING)
+    ratios[present.col, present.row] = np.log(odds) + priors.take(present.row)
+    np.abs(ratios, out=ratios)
     ratios += LEAST_EMPHASIS
     return ratios
 
@@ -95,10 +107,11 @@ def solve(vectors: Rows, signs: Ints, emphasis: Floats, costs: Floats, tolerance
     emphasis /= usual
     curvature /= usual
     softness, random, first = 0.5 / costs, np.random.default_rng(0), 0.0
+    settled = (SETTLED_SHARE * tolerance) ** 2
     for _ in range(MOST_PASSES):
         order = random.permutation(len(signs))
         left = _descend(
-            vectors, order, signs, softness, emphasis, curvature, duals, weights, scratch
+            vectors, order, settled, signs, softness, emphasis, curvature, duals, weights, scratch
         )
         first = first or left
         if left <= tolerance**2 * first:
@@ -126,7 +139,7 @@ def learn(vectors: csr_array, targets: Targets, svm: Svm, crew: Crew) -> Linear:
         width = signs.shape[1]
         signs = np.pad(signs, ((0, 0), (0, LANES - width)))
         members = csr_array(signs.T == YES)
-        emphasis = _emphasis((members @ presence).T.toarray(order="C"), df)
+        emphasis = _emphasis(members @ presence, df)
         costs = svm.cost * np.sqrt(USUAL_SIZE / np.maximum(members.sum(axis=1), SMALL_SIZE))
         weights = solve(rows, signs, emphasis, costs, svm.tolerance)
         kept = _largest(weights, MOST_WEIGHTS * width // len(targets.categories))
