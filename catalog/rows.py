@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.models import Model
+from django.db.models.expressions import RawSQL
 
 Item = TypeVar("Item")
 
@@ -16,6 +17,11 @@ def chunked(items: Iterable[Item], size: int = CHUNK) -> Iterator[list[Item]]:
     iterator = iter(items)
     while chunk := list(islice(iterator, size)):
         yield chunk
+
+
+def among(ids: Iterable[int]) -> RawSQL:
+    """For an `__in` look-up. Django would spend 5 µs on each id, and SQLite limits their number."""
+    return RawSQL(",".join(map(str, map(int, ids))) or "NULL", [])
 
 
 def _names(model: type[Model], fields: Sequence[str]) -> tuple[str, list[str]]:

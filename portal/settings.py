@@ -1,5 +1,6 @@
 """Settings come from the environment; docs/configuration.md lists them."""
 
+import gc
 import os
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -8,6 +9,9 @@ import dj_database_url
 from csp.constants import NONE, SELF
 
 from portal.folder import open_folder, secret_key
+
+# A batch makes many objects and few cycles; at Python's 700, collecting took a sixth of an import.
+gc.set_threshold(50_000)
 
 PACKAGE = Path(__file__).parent
 DATA_FOLDER = open_folder()

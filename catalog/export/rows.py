@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import F
 
 from catalog.corpus.models import Corpus, Document
-from catalog.rows import chunked
+from catalog.rows import among, chunked
 from catalog.taxonomy.standing import standings
 from catalog.taxonomy.tree import Tree
 
@@ -39,7 +39,7 @@ def rows_of(corpus: Corpus) -> Iterator[Row]:
 
     for ids in chunked(ordered.values_list("pk", flat=True)):
         standing = standings(tree, ids)
-        found = Document.objects.filter(pk__in=ids).values(
+        found = Document.objects.filter(pk__in=among(ids)).values(
             *("pk", "key", "key_is_number", "title", "text", "published", "source", "url"),
             *("metadata", "declared_language", "analysis__language"),
             *("report__event", "report__event__topic", "report__novelty"),

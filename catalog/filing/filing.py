@@ -37,7 +37,7 @@ def file_documents(batch: Batch) -> None:
                 batch.changed.add(pk)
 
         def write() -> None:
-            Filing.objects.filter(document__in=refiled).delete()
+            Filing.objects.filter(document__in=rows.among(refiled)).delete()
             filings = ((pk, *one) for pk in batch.ids for one in standing[pk].verdicts)
             rows.insert(Filing, ["document", "category", "confidence", "is_filed"], filings)
 

@@ -121,6 +121,8 @@ def _table_row(names: list[str], cells: list[str]) -> Cells | BadRow:
 def read_table(lines: Iterator[str]) -> Rows:
     csv.field_size_limit(LONGEST_LINE)
     opening = list(islice(lines, HEADER_LINES))
+    if not "".join(opening).strip():
+        raise BadFile("it is empty")
     skipped, separator = _header(opening)
     ended = []
     source = chain(opening[skipped:], lines, iter(lambda: ended.append(True), None))

@@ -1,10 +1,13 @@
 """A corpus's search index on this machine: a cache that follows the change log."""
 
+import json
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
+from typing import Any
 
 import tantivy
 from django.conf import settings
@@ -13,7 +16,7 @@ from filelock import FileLock, Timeout
 from catalog.corpus import changelog
 from catalog.corpus.models import Corpus, Document
 from catalog.corpus.order import SECONDS_A_DAY
-from catalog.rows import chunked
+from catalog.rows import among, chunked
 from catalog.taxonomy.standing import standings
 from catalog.taxonomy.tree import Tree
 from engine.search.index import FORMAT, MEMORY, SCHEMA, Reader, Record, having
@@ -29,7 +32,7 @@ def local_day(published: datetime | None, corpus: Corpus) -> date | None:
 
 def _records(tree: Tree, ids: list[int]) -> Iterator[Record]:
     corpus, standing = tree.corpus, standings(tree, ids)
-    found = Document.objects.filter(pk__in=ids).exclude(analysis=None).order_by("pk")
+    found = Document.objects.filter(pk__in=among(ids)).exclude(analysis=None).order_by("pk")
     for pk, original, published, day, sequence, source, event, topic, *tokens in found.values_list(
         *("pk", "duplicate_of", "published", "day", "sequence", "source"),
         *("report__event", "report__event__topic"),
@@ -47,18 +50,21 @@ class Index:
         self.folder: Path = settings.DATA_FOLDER / "search" / f"{corpus.uuid}-{FORMAT}"
         self.folder.parent.mkdir(exist_ok=True)
         self._lock = FileLock(f"{self.folder}.lock")
-        self._bookmark = self.folder / "change"  # the number of the last change applied
 
     def reader(self, wait: bool = False) -> Reader:
         """The index as of now; unless told to wait, as of its last commit while others write."""
-        if self._applied() != changelog.latest(self.corpus):
+        if self._bookmark().get("change") != changelog.latest(self.corpus):
             with suppress(Timeout):
                 self.catch_up(-1 if wait else PATIENCE)
         return Reader(self._open() or self.catch_up())
 
     def catch_up(self, timeout: float = -1) -> tantivy.Index:
         with self._lock.acquire(timeout):
-            latest, applied, index = changelog.latest(self.corpus), self._applied(), self._open()
+            latest, applied, index = (
+                changelog.latest(self.corpus),
+                self._bookmark().get("change"),
+                self._open(),
+            )
             if not index or applied is None or applied > latest:  # ahead: the database was restored
                 shutil.rmtree(self.folder, ignore_errors=True)
                 self.folder.mkdir()
@@ -69,9 +75,9 @@ class Index:
                 ids = {pk for one in changes.values_list("documents", flat=True) for pk in one}
             if ids:
                 self._write(index, sorted(ids))
-            draft = self._bookmark.with_suffix(".new")
-            draft.write_text(str(latest))
-            draft.replace(self._bookmark)
+            draft = self.folder / "draft.json"
+            draft.write_text(json.dumps({"change": latest, "segments": self._segments()}))
+            draft.replace(self.folder / "bookmark.json")
         index.reload()
         return index
 
@@ -90,16 +96,27 @@ class Index:
                     writer.add_document(document_of(record))
 
     def _open(self) -> tantivy.Index | None:
-        """None if it is missing or damaged."""
+        """None if it is missing or damaged. Tantivy can abort the process on a damaged segment."""
+        written, present = self._bookmark().get("segments", {}), self._segments()
+        if any(written.get(name, stamp) != stamp for name, stamp in present.items()):
+            return None
         try:
             return tantivy.Index.open(str(self.folder))
-        except BaseException as error:  # a panic in Rust is no Exception, and cannot be imported
-            if isinstance(error, ValueError) or type(error).__name__ == "PanicException":
-                return None
-            raise
-
-    def _applied(self) -> int | None:
-        try:
-            return int(self._bookmark.read_text())
-        except (OSError, ValueError):
+        except ValueError:
             return None
+
+    def _segments(self) -> dict[str, list[int]]:
+        """The size and time of each segment file. Tantivy never changes one that it has written."""
+        stamps = {}
+        with suppress(FileNotFoundError):  # a writer is removing files
+            for file in os.scandir(self.folder):
+                if not file.name.endswith((".json", ".lock")):
+                    stamps[file.name] = [file.stat().st_size, file.stat().st_mtime_ns]
+        return stamps
+
+    def _bookmark(self) -> dict[str, Any]:
+        """The number of the last change applied, and the segments as they were then."""
+        try:
+            return json.loads((self.folder / "bookmark.json").read_text())
+        except (OSError, ValueError):
+            return {}

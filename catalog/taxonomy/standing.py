@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from catalog.corpus.models import Document
+from catalog.rows import among
 from catalog.taxonomy.models import Filing, Label
 from catalog.taxonomy.tree import Tree
 from engine.classify.examples import Suggestion
@@ -39,12 +40,13 @@ class Standing:
 def standings(tree: Tree, documents: Sequence[int]) -> dict[int, Standing]:
     """For at most a chunk of documents."""
     found: dict[int, Standing] = defaultdict(lambda: Standing(tree))
-    for pk in Document.objects.filter(pk__in=documents, is_complete=True).values_list("pk"):
+    ids = among(documents)
+    for pk in Document.objects.filter(pk__in=ids, is_complete=True).values_list("pk"):
         found[pk[0]].is_complete = True
-    labels = Label.objects.filter(document__in=documents).order_by("pk")
+    labels = Label.objects.filter(document__in=ids).order_by("pk")
     for document, category, is_yes in labels.values_list("document", "category", "is_yes"):
         (found[document].yes if is_yes else found[document].no).append(category)
-    filings = Filing.objects.filter(document__in=documents).order_by("pk")
+    filings = Filing.objects.filter(document__in=ids).order_by("pk")
     for row in filings.values_list("document", "category", "confidence", "is_filed"):
         found[row[0]].verdicts.append(Suggestion._make(row[1:]))
     return found

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from catalog.corpus.models import Corpus
 from catalog.taxonomy.models import Category
@@ -11,10 +12,11 @@ DEEPEST = 60  # what treebeard's path column holds
 LONGEST_NAME = 200
 
 
-def split_path(path: str) -> list[str]:
+@lru_cache(maxsize=10_000)
+def split_path(path: str) -> tuple[str, ...]:
     r"""The names in "Economy/Trade"; `\/` is a slash inside a name."""
     names = (" ".join(name.replace(r"\/", "/").split()) for name in re.split(r"(?<!\\)/", path))
-    return list(filter(None, names))
+    return tuple(filter(None, names))
 
 
 def name_key(name: str) -> str:

@@ -69,7 +69,7 @@ def delete_empty(events: Iterable[int]) -> None:
 
 
 def _events_of(documents: set[int]) -> dict[int, int]:
-    return dict(Report.objects.filter(pk__in=documents).values_list("pk", "event"))
+    return dict(Report.objects.filter(pk__in=rows.among(documents)).values_list("pk", "event"))
 
 
 def _part(entries: list[Entry], placed: set[int]) -> tuple[list[Entry], dict[int, int]]:

@@ -93,7 +93,7 @@ class Reader:
 
         index = tantivy.Index(SCHEMA)
         index.config_reader("manual")
-        writer = index.writer(MEMORY, 1)
+        writer = index.writer(MEMORY, 2)
         for record in records:
             writer.add_document(document_of(record))
         writer.commit()

@@ -28,11 +28,11 @@ _PLANES = 0x40000  # no letter lies beyond the first four planes
 
 
 def codes_of(text: str) -> Codes:
-    return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+    return np.array([text]).view(np.uint32)[: len(text)]
 
 
 def text_of(codes: Codes) -> str:
-    return str(codes.data, "utf-32-le")
+    return str(codes.data, "utf-32-le", "surrogatepass")
 
 
 @cache
@@ -52,7 +52,7 @@ def kinds() -> NDArray[np.uint8]:
 
 
 @cache
-def _simplified() -> Codes:
+def simplified() -> Codes:
     """OpenCC character by character, which keeps offsets and costs one look-up."""
     table = np.arange(0x110000, dtype=np.uint32)
     han = range(0x3400, 0xA000)
@@ -63,7 +63,7 @@ def _simplified() -> Codes:
 
 def simplify(text: str) -> str:
     """The text with traditional Chinese characters simplified; its length stays."""
-    return text if text.isascii() else text_of(_simplified().take(codes_of(text)))
+    return text if text.isascii() else text_of(simplified().take(codes_of(text)))
 
 
 def fold(words: str) -> str:
@@ -80,4 +80,4 @@ def fold(words: str) -> str:
 
 def compose(text: str) -> str:
     """The form of a text that token offsets refer to. It looks the same as the text."""
-    return unicodedata.normalize("NFC", text)
+    return text if text.isascii() else unicodedata.normalize("NFC", text)

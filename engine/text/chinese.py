@@ -1,11 +1,12 @@
 """Chinese: jieba's word boundaries, found on the simplified spelling."""
 
-from collections.abc import Mapping
+import re
 from itertools import chain
 
 import numpy as np
 
-from engine.text.characters import simplify
+from engine.arrays import Bools
+from engine.text.characters import HAN, Codes, kinds, simplified, text_of
 from engine.text.hints import PLAIN, Hints
 
 STOP_WORDS = frozenset(
@@ -16,15 +17,20 @@ STOP_WORDS = frozenset(
     如果 虽然 不过 以及 对于 关于 由于 通过 已经 正在 可以 没有 不是 就是 还是 只是 其中 之后
     之前 同时 此外 表示 认为 进行""".split()
 )
+_PASSAGE = re.compile(".{1,2000}[^ ]*")  # short enough for its words to stay in the cache
 
 
-def split(texts: Mapping[int, str], hints: Hints) -> None:
-    """Mark the word boundaries of texts, given by their offsets in the batch."""
+def split(codes: Codes, wanted: Bools, hints: Hints) -> None:
+    """Mark the word boundaries in the wanted characters of a batch. jieba sees only Han ones."""
     import rjieba  # loads its dictionary on import
 
-    words = chain.from_iterable(map(rjieba.cut, map(simplify, texts.values())))
+    is_han = (kinds().take(codes) == HAN) & wanted
+    is_kept = is_han.copy()
+    is_kept[1:] |= is_han[:-1]  # one space after each run
+    places = np.flatnonzero(is_kept)
+    text = text_of(np.where(is_han, simplified().take(codes), np.uint32(0x20))[places])
+    words = chain.from_iterable(map(rjieba.cut, _PASSAGE.findall(text)))
     lengths = np.fromiter(map(len, words), np.int64)
-    starts = lengths.cumsum() - lengths  # as if the texts followed each other directly
-    beginnings = np.cumsum([0, *map(len, texts.values())])
-    gaps = np.fromiter(texts, np.int64) - beginnings[:-1]
-    hints.at[starts + np.repeat(gaps, np.diff(np.searchsorted(starts, beginnings)))] = PLAIN
+    starts = places.take(lengths.cumsum() - lengths)
+    hints.at[is_han] = 0  # MeCab has been here if the text quotes some Korean
+    hints.at[starts[is_han.take(starts)]] = PLAIN

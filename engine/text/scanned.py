@@ -1,14 +1,14 @@
 """A batch of texts, scanned as one array so that Python sees each distinct word only once."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
 from engine.arrays import Bools, Ints
 from engine.numbering import number
 from engine.text import chinese, korean, language, names, scan
-from engine.text.characters import HAN, HANGUL, codes_of, compose, fold, kinds, text_of
+from engine.text.characters import HAN, HANGUL, Codes, codes_of, compose, fold, kinds, text_of
 from engine.text.hints import Hints
 from engine.text.terms import terms_of
 from engine.text.tokens import Text
@@ -18,8 +18,8 @@ class Scanned:
     """The batch is a run of parts: each title, then its text. Token i is `words[ids[i]]`."""
 
     def __init__(self, texts: Sequence[Text], whole: names.Names) -> None:
-        self.parts = [compose(part) for text in texts for part in text[:2]]
-        self.offsets = np.cumsum([0, *(len(part) + 1 for part in self.parts)])
+        self.parts = list(map(compose, chain.from_iterable(text[:2] for text in texts)))
+        self.offsets = np.append(0, np.cumsum(np.fromiter(map(len, self.parts), np.int64) + 1))
         joined = "\0".join([*self.parts, ""])
         codes = codes_of(joined)
         is_ascii = np.fromiter(map(str.isascii, self.parts), bool).reshape(-1, 2).all(axis=1)
@@ -28,7 +28,7 @@ class Scanned:
             text.language or ("en" if plain else language.by_script(scripts[row].tolist()))
             for row, (text, plain) in enumerate(zip(texts, is_ascii.tolist(), strict=True))
         ]
-        hints = self._split(scripts)
+        hints = self._split(codes, scripts)
         for name in whole.find(joined):
             hints.keep_whole(*name.span(), names.term_of(name[0]))
 
@@ -63,7 +63,7 @@ class Scanned:
     def _of_tokens(self, of_documents: Bools) -> Bools:
         return np.repeat(of_documents, np.diff(self.bounds[::2]))
 
-    def _split(self, scripts: Ints) -> Hints:
+    def _split(self, codes: Codes, scripts: Ints) -> Hints:
         def parts_of(chosen: Ints) -> dict[int, str]:
             indexes = np.flatnonzero(np.repeat(chosen, 2)).tolist()
             return {offsets[at]: self.parts[at] for at in indexes if self.parts[at]}
@@ -72,8 +72,8 @@ class Scanned:
         hints = Hints(offsets[-1] + 1)
         if with_hangul := parts_of(scripts[:, HANGUL]):
             korean.split(with_hangul, hints)
-        if with_han := parts_of(scripts[:, HAN] * ~is_korean):
-            chinese.split(with_han, hints)
+        if (with_han := (scripts[:, HAN] > 0) & ~is_korean).any():
+            chinese.split(codes, np.repeat(with_han, np.diff(self.offsets[::2])), hints)
         korean.read_hanja(parts_of(scripts[:, HAN] * is_korean), hints)
         for offset, title in zip(offsets[::2], self.parts[::2], strict=False):
             if "[" in title or "【" in title or "(" in title:

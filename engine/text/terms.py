@@ -11,13 +11,15 @@ _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 
 def terms_of(words: list[str], folded: list[str], readings: list[str]) -> list[str]:
     """The terms of words, given also folded, and with the readings of their hints if any."""
-    # The commonest case is settled here, without a call: scripts past Cyrillic have no stemmer.
-    return [
-        plain
-        if plain >= "\u3040" and not reading and plain not in _STOP_WORDS
-        else _term(word, plain, reading)
-        for word, plain, reading in zip(words, folded, readings, strict=True)
-    ]
+    terms, stem = folded.copy(), english.stem
+    for at, (plain, reading) in enumerate(zip(folded, readings, strict=True)):
+        if reading or plain in _STOP_WORDS or not plain.isalpha():
+            terms[at] = _term(words[at], plain, reading)
+        elif plain.isascii():  # the commonest case, without a call
+            terms[at] = stem(plain)
+        elif plain < "\u3040":  # Chinese and Korean words stay as they are
+            terms[at] = _term(words[at], plain)
+    return terms
 
 
 def _term(word: str, folded: str, reading: str = "") -> str:

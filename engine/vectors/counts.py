@@ -12,6 +12,8 @@ from engine.arrays import Bools, Floats, Hashes, Ints
 from engine.numbering import number
 from engine.text.tokens import BOUND, PART, WEIGHTLESS, Tokens
 
+AT_ONCE = 200  # documents, so that their bytes stay in the processor's cache
+
 _WEIGHTLESS, _BOUND, _PART = ord(WEIGHTLESS), ord(BOUND), ord(PART)
 
 
@@ -35,39 +37,41 @@ class Counts:
 
 
 @njit(cache=True, nogil=True)
-def _read(text: NDArray[np.uint8], documents: int) -> tuple[Hashes, Bools, Bools, Bools, Ints]:
-    most = len(text) // 2
-    hashes = np.empty(most, np.uint64)
-    has_weight, in_title = np.empty(most, np.bool_), np.empty(most, np.bool_)
-    is_number = np.empty(most, np.bool_)
-    bounds = np.zeros(documents + 1, np.int64)
-    count = at = document = 0
-    is_title = True
+def _read(text: NDArray[np.uint8], hashes: Hashes, flags: Bools, bounds: Ints) -> None:
+    """Go on from token `bounds[0]`, and fill in the rest of `bounds`."""
+    has_weight, in_title, is_number = flags[0], flags[1], flags[2]
+    one = np.uint64(1)  # unsigned indexes spare numba the check for negative ones
+    count, at, document, is_title = np.uint64(bounds[0]), np.uint64(0), 0, True
     while at < len(text):
         if text[at] > 0x20:
-            has_weight[count] = text[at] != _WEIGHTLESS and text[at] != _BOUND
-            in_title[count], is_number[count] = is_title, 0x30 <= text[at] <= 0x39
+            has_weight[count] = (text[at] != _WEIGHTLESS) & (text[at] != _BOUND)
+            in_title[count], is_number[count] = is_title, (text[at] >= 0x30) & (text[at] <= 0x39)
             value = np.uint64(0xCBF29CE484222325)  # FNV-1a; stored models depend on it
             while text[at] > 0x20:
                 if text[at] != _PART:
                     value = (value ^ np.uint64(text[at])) * np.uint64(0x100000001B3)
-                at += 1
+                at += one
             hashes[count] = value
-            count += 1
+            count += one
         if text[at] == 0x0A:
             is_title = False
         elif text[at] == 0:
             is_title = True
             document += 1
             bounds[document] = count
-        at += 1
-    return hashes[:count], has_weight[:count], in_title[:count], is_number[:count], bounds
+        at += one
 
 
 def read(documents: Sequence[str]) -> Stream:
     """Hash the tokens of documents, each given as its `Tokens.terms` or `Tokens.words`."""
-    text = np.frombuffer("\0".join([*documents, ""]).encode(), np.uint8)
-    return Stream(*_read(text, len(documents)))
+    most = sum(map(len, documents)) // 2 + len(documents)
+    hashes, flags = np.empty(most, np.uint64), np.empty((3, most), np.bool_)
+    bounds = np.zeros(len(documents) + 1, np.int64)
+    for first in range(0, len(documents), AT_ONCE):
+        text = "\0".join([*documents[first : first + AT_ONCE], ""]).encode()
+        _read(np.frombuffer(text, np.uint8), hashes, flags, bounds[first:])
+    has_weight, in_title, is_number = flags[:, : bounds[-1]]
+    return Stream(hashes[: bounds[-1]], has_weight, in_title, is_number, bounds)
 
 
 @njit(cache=True, nogil=True)

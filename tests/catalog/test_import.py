@@ -45,10 +45,11 @@ def content(desk):
 )
 def test_a_table_as_people_save_it_gives_the_same_documents(desk, saved):
     assert counts(desk.load(saved, "news.csv")) == [2, 0, 0, 0]
-    assert content(desk) == [
-        ["1", "반도체 수출 증가", "정부는 반도체를 지원한다.\n수출이 크게 늘었다.", "2026-03-04T00:00:00+00:00", ["경제/무역", "정치"]],
-        ["2", "금리 동결", "한국은행이 기준 금리를 그대로 두었다", "2026-03-25T00:00:00+00:00", ["경제"]],
-    ]  # fmt: skip
+    first, second = content(desk)
+    assert first[:3] == ["1", "반도체 수출 증가", "정부는 반도체를 지원한다.\n수출이 크게 늘었다."]
+    assert first[3:] == ["2026-03-04T00:00:00+00:00", ["경제/무역", "정치"]]
+    assert second[:3] == ["2", "금리 동결", "한국은행이 기준 금리를 그대로 두었다"]
+    assert second[3:] == ["2026-03-25T00:00:00+00:00", ["경제"]]
 
 
 def test_dates_as_people_write_them_are_read_in_the_corpus_zone(db):

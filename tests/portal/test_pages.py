@@ -81,8 +81,8 @@ def test_a_longer_list_takes_no_more_queries(desk, page):
             counts.append(len(captured))
         return counts
 
-    few, many = queries(3), queries(40)
-    assert all(after <= before <= 45 for before, after in zip(few, many, strict=True)), (few, many)
+    few, many = queries(15), queries(60)
+    assert many == few and max(many) <= 45
 
 
 @pytest.mark.parametrize(
