@@ -50,7 +50,7 @@ class Batch:
         )
         entries, characters = [], 0
         for row in found[: rows.CHUNK].iterator(chunk_size=200):
-            fields = (*row[:6], Text._make(row[6:9]), Tokens._make(row[9:12]), row[12])
+            fields: Any = (*row[:6], Text._make(row[6:9]), Tokens._make(row[9:12]), row[12])
             entries.append(Entry(*fields))
             characters += len(row[7])
             if characters > MOST_CHARACTERS:

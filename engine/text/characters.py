@@ -1,8 +1,7 @@
 """Which script a character belongs to, and which spellings count as the same."""
 
 import unicodedata
-from functools import cache
-from itertools import repeat
+from functools import cache, partial
 
 import numpy as np
 import opencc
@@ -71,7 +70,7 @@ def fold(words: str) -> str:
     if words.isascii():
         return words.lower()
     # Line by line, as most lines then pass the quick check that they are normal already.
-    lines = map(unicodedata.normalize, repeat("NFKC"), words.split("\n"))
+    lines = map(partial(unicodedata.normalize, "NFKC"), words.split("\n"))
     folded = simplify("\n".join(lines).casefold())
     for written, plain in _SPELLINGS.items():
         folded = folded.replace(written, plain)

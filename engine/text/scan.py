@@ -30,7 +30,7 @@ def count_kinds(codes: Codes, kinds: Bytes, bounds: Ints, wanted: Bools) -> Ints
 
 
 @njit(inline="always")
-def _joins(codes: Codes, kinds: Bytes, start: int, at: int) -> bool:
+def _joins(codes: Codes, kinds: Bytes, start: np.int64, at: np.int64) -> bool:
     """Whether the punctuation at `at` lies inside a word: 1,200.5, Apple's, R&D, U.S."""
     code, before, after = codes[at], kinds[codes[at - 1]], kinds[codes[at + 1]]
     if before == DIGIT and after == DIGIT:
@@ -83,7 +83,7 @@ def find_words(
             value,
         )
         count += one
-    return np.int64(count)
+    return int(count)
 
 
 @njit(cache=True, nogil=True)

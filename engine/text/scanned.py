@@ -22,7 +22,7 @@ class Scanned:
         self.offsets = np.append(0, np.cumsum(np.fromiter(map(len, self.parts), np.int64) + 1))
         joined = "\0".join([*self.parts, ""])
         codes = codes_of(joined)
-        is_ascii = np.fromiter(map(str.isascii, self.parts), bool).reshape(-1, 2).all(axis=1)
+        is_ascii = np.array([text.title.isascii() and text.text.isascii() for text in texts], bool)
         scripts = scan.count_kinds(codes, kinds(), self.offsets[::2].copy(), ~is_ascii)
         self.languages = [
             text.language or ("en" if plain else language.by_script(scripts[row].tolist()))
@@ -69,7 +69,7 @@ class Scanned:
             return {offsets[at]: self.parts[at] for at in indexes if self.parts[at]}
 
         offsets, is_korean = self.offsets.tolist(), self._is_in("ko")
-        hints = Hints(offsets[-1] + 1)
+        hints = Hints(len(codes))
         if with_hangul := parts_of(scripts[:, HANGUL]):
             korean.split(with_hangul, hints)
         if (with_han := (scripts[:, HAN] > 0) & ~is_korean).any():
