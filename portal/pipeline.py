@@ -7,7 +7,7 @@ from django.utils.translation import gettext_noop
 
 from catalog.corpus import changelog, order
 from catalog.corpus.batch import Batch, analyse
-from catalog.corpus.models import Corpus
+from catalog.corpus.models import Corpus, Cursor
 from catalog.filing import training
 from catalog.filing.filing import file_documents
 from catalog.filing.models import published
@@ -44,7 +44,8 @@ def revisit(batch: Batch) -> None:
 
 def setup_of(corpus: Corpus) -> str:
     model = published(corpus)
-    return f"{corpus.lexicon.version}, model {model.pk if model else None}"
+    edition = Cursor.objects.filter(corpus=corpus).values_list("edition", flat=True).first()
+    return f"{corpus.lexicon.version}, model {model.pk if model else None}, edition {edition}"
 
 
 def advance(run: Run) -> None:

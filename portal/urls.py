@@ -3,7 +3,18 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from portal.admin import site
-from portal.pages import accounts, categories, documents, events, home, jobs, profiles, search
+from portal.pages import (
+    accounts,
+    categories,
+    compare,
+    documents,
+    events,
+    home,
+    jobs,
+    profiles,
+    review,
+    search,
+)
 
 in_a_corpus = [
     path("", home.home, name="home"),
@@ -23,6 +34,8 @@ in_a_corpus = [
     path("profiles/<int:pk>/edit/", profiles.edit, name="edit-profile"),
     path("profiles/<int:pk>/read/", profiles.mark_read, name="mark-read"),
     path("profiles/<int:pk>/delete/", profiles.delete, name="delete-profile"),
+    *review.urlpatterns,
+    *compare.urlpatterns,
     path("upload/", jobs.upload, name="upload"),
     path("jobs/", jobs.jobs, name="jobs"),
     path("jobs/<int:pk>/cancel/", jobs.cancel, name="cancel-job"),

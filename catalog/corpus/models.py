@@ -176,6 +176,7 @@ class Cursor(models.Model):
     admitted = models.BigIntegerField(default=0)
     processed = models.BigIntegerField(default=0)
     # When the model or the analyser changes, the documents from `stale` down are gone over again.
+    edition = models.BigIntegerField(default=0)  # counts changes to the tree and its rules
     setup = models.CharField(max_length=100, blank=True)
     stale = models.BigIntegerField(default=0)
 

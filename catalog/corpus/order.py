@@ -50,6 +50,11 @@ def next_batch(corpus: Corpus, cursor: Cursor) -> Batch:
     return batch
 
 
+def refile(corpus: Corpus) -> None:
+    """Have every document filed again when the pipeline next advances. A server sees to that."""
+    Cursor.objects.filter(corpus=corpus).update(edition=F("edition") + 1)
+
+
 def withdraw(documents: list[int]) -> None:
     """Send edited documents through the pipeline again, with those that were their copies."""
     edited = Document.objects.filter(Q(pk__in=documents) | Q(duplicate_of__in=documents))

@@ -1,6 +1,6 @@
 from django.db import models
 
-from catalog.corpus.models import Corpus
+from catalog.corpus.models import Corpus, Document
 
 
 class Model(models.Model):
@@ -17,6 +17,20 @@ class Model(models.Model):
     @property
     def blob(self) -> str:
         return f"model/{self.pk}"
+
+
+class Doubt(models.Model):
+    """How much a label on this document would teach. The review queue starts with the highest."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True)
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="doubts", db_index=False)
+    value = models.FloatField()
+
+    class Meta:
+        indexes = [models.Index(fields=["corpus", "value"])]
+
+    def __str__(self) -> str:
+        return f"{self.value:.2f}"
 
 
 def published(corpus: Corpus) -> Model | None:

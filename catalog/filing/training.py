@@ -24,7 +24,12 @@ KEPT_MODELS = 3
 QUIET = timedelta(seconds=10)  # without a change of labels, before training starts by itself
 
 
-def _examples(tree: Tree) -> Iterator[Example]:
+def examples_of(tree: Tree) -> dict[int, Example]:
+    """By document, in sequence."""
+    return dict(_examples(tree))
+
+
+def _examples(tree: Tree) -> Iterator[tuple[int, Example]]:
     is_labelled = Q(is_complete=True) | Exists(Label.objects.filter(document=OuterRef("pk")))
     labelled, last = tree.corpus.documents.filter(is_labelled).order_by("sequence"), 0
     while (batch := Batch.load(tree.corpus, labelled.filter(sequence__gt=last))).entries:
@@ -33,7 +38,10 @@ def _examples(tree: Tree) -> Iterator[Example]:
         for entry in batch.entries:
             one = standing[entry.id]
             yes, no = (frozenset(tree.parents.keys() & ids) for ids in (one.yes, one.no))
-            yield Example(entry.tokens, yes, no, one.is_complete, entry.duplicate_of or entry.id)
+            yield (
+                entry.id,
+                Example(entry.tokens, yes, no, one.is_complete, entry.duplicate_of or entry.id),
+            )
 
 
 def train(run: Run, method: str) -> tuple["Filer", int]:
@@ -42,7 +50,7 @@ def train(run: Run, method: str) -> tuple["Filer", int]:
 
     tree = Tree(run.job.corpus)
     run.report(done=0, total=100)
-    examples = list(_examples(tree))
+    examples = list(examples_of(tree).values())
     try:
         trained = filer.train(
             examples, tree.parents, method, lambda p: run.report(done=int(100 * p))
