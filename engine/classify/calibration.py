@@ -26,8 +26,8 @@ class Shortlist(NamedTuple):
     scores: Floats
 
     @classmethod
-    def of(cls, scores: Floats) -> "Shortlist":
-        columns = np.argsort(-scores, axis=1)[:, :SHORTLIST]
+    def of(cls, scores: Floats, length: int = SHORTLIST) -> "Shortlist":
+        columns = np.argsort(-scores, axis=1)[:, :length].copy()
         return cls(columns, np.take_along_axis(scores, columns, axis=1))
 
 

@@ -1,8 +1,10 @@
 """What goes into training, and what comes out of filing. Cheap to import."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from engine.text.tokens import Tokens
+
+Reason = Literal["filed", "below", "outranked", "unfamiliar", "unlearned"]
 
 
 class Example(NamedTuple):
@@ -19,6 +21,29 @@ class Suggestion(NamedTuple):
     category: int
     confidence: float
     filed: bool
+
+
+class Explanation(NamedTuple):
+    confidence: float
+    threshold: float
+    reason: Reason
+    weights: list[float]  # for each of `terms.split()`: how much it speaks for (+) or against (-)
+
+
+class Point(NamedTuple):
+    """What filing at a threshold gave on held-out examples."""
+
+    threshold: float
+    precision: float
+    recall: float
+
+
+class Rule(NamedTuple):
+    """A query, how many examples it finds, and how many of those belong to the category."""
+
+    query: str
+    covered: int
+    correct: int
 
 
 class CannotTrain(ValueError):

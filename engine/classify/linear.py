@@ -49,6 +49,8 @@ class Linear:
         _multiply(rows_of(vectors), rows_of(self.weights), scores)
         return scores
 
+    published = scores
+
     def arrays(self) -> dict[str, NDArray[Any]]:
         width = self.weights.shape[1]
         return {

@@ -79,6 +79,8 @@ class Space:
     def vectors(self, documents: Sequence[Tokens]) -> csr_array:
         return self._weigh(_count(documents))
 
+    alike = vectors
+
     def _weigh(self, counted: Sequence[Counts]) -> csr_array:
         """Unknown features count toward a vector's length, so that a strange text scores low."""
         columns, rarities, width = [], [], 0

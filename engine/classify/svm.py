@@ -15,7 +15,7 @@ from engine.classify import lanes
 from engine.classify.crew import Crew
 from engine.classify.lanes import LANES, add_product
 from engine.classify.linear import Linear, Rows, rows_of
-from engine.classify.methods import Svm
+from engine.classify.methods import Arrays, Svm
 from engine.classify.targets import YES, Targets
 
 MOST_PASSES = 50  # text settles in under ten
@@ -147,3 +147,7 @@ def learn(vectors: csr_array, targets: Targets, svm: Svm, crew: Crew) -> Linear:
 
     blocks = crew.map(learn_block, range(0, len(targets.categories), LANES))
     return Linear.of(hstack(blocks, format="csr"))
+
+
+def load(arrays: Arrays, svm: Svm) -> Linear:
+    return Linear.load(arrays)

@@ -1,7 +1,7 @@
 """Labels as the yes, no or unknown of each example in each category that can be learned."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,6 +16,11 @@ YES, UNKNOWN, NO = 1, 0, -1
 STRAY_SHARE = 0.02
 
 
+def _is_single_label(stated: csr_array, complete: Bools) -> bool:
+    labels = (stated == YES).sum(axis=1)[complete]
+    return bool(np.sum(labels > 1) < STRAY_SHARE * np.sum(labels > 0))
+
+
 @dataclass(frozen=True)
 class Targets:
     """A category's column stands for documents that belong there and no deeper."""
@@ -23,9 +28,10 @@ class Targets:
     categories: Ints
     stated: csr_array  # (examples, categories) of YES and NO
     complete: Bools
+    single_label: bool = False
 
     @classmethod
-    def of(cls, examples: Sequence[Example], tree: Tree) -> "Targets":
+    def of(cls, examples: Sequence[Example], tree: Tree, labels: str = "auto") -> "Targets":
         yeses = [tree.most_specific(example.yes) for example in examples]
         column = {category: at for at, category in enumerate(sorted(frozenset().union(*yeses)))}
         within: dict[int, list[int]] = {}
@@ -45,10 +51,13 @@ class Targets:
         )
         stated = csr_array(arrays, shape=(len(rows), len(column)))
         complete = np.array([example.complete for example in examples], bool)
-        return cls(np.array(list(column), np.int64), stated, complete)
+        single_label = (
+            _is_single_label(stated, complete) if labels == "auto" else labels == "single"
+        )
+        return cls(np.array(list(column), np.int64), stated, complete, single_label)
 
     def rows(self, chosen: Ints) -> "Targets":
-        return Targets(self.categories, self.stated[chosen], self.complete[chosen])
+        return replace(self, stated=self.stated[chosen], complete=self.complete[chosen])
 
     def signs(self, columns: slice = slice(None)) -> Ints:
         """YES, NO or UNKNOWN, as a dense (examples, columns) array."""
@@ -56,9 +65,17 @@ class Targets:
         signs[(signs == UNKNOWN) & self.complete[:, None]] = NO
         return signs
 
-    def is_single_label(self) -> bool:
-        labels = (self.stated == YES).sum(axis=1)[self.complete]
-        return bool(np.sum(labels > 1) < STRAY_SHARE * np.sum(labels > 0))
+    def contrasted(self, columns: slice = slice(None)) -> Ints:
+        """The signs for a method that needs noes: where there is none, other members stand in."""
+        signs, elsewhere = self.signs(columns), (self.stated == YES).sum(axis=1) > 0
+        lacking = self.single_label | ~np.any(signs == NO, axis=0)
+        signs[(signs == UNKNOWN) & elsewhere[:, None] & lacking] = NO
+        return signs
+
+    @property
+    def exclusive(self) -> bool:
+        """Whether the categories' probabilities add up to one."""
+        return self.single_label and np.count_nonzero(self.sizes()) > 1
 
     def sizes(self) -> Ints:
         """How many members each category has."""

@@ -53,7 +53,7 @@ class Thresholds:
         members = np.sum(signs == YES, axis=0)
         signs = np.take_along_axis(signs, shortlist.columns, axis=1)
         usual = cls(np.full(len(sizes), USUAL_F1 / 2), 0, single_label)
-        filed = usual.passed(shortlist, confidences)
+        filed = usual.eligible(shortlist, confidences) & (confidences >= USUAL_F1 / 2)
         hits, misses = (
             np.bincount(shortlist.columns[filed & (signs == sign)], minlength=len(sizes))
             for sign in (YES, NO)
@@ -66,9 +66,13 @@ class Thresholds:
         share = FEW_FLOOR_SHARE if len(sizes) <= FEW_CATEGORIES else FLOOR_SHARE
         return cls(limits, max(share * typical, LEAST_FLOOR), single_label)
 
-    def passed(self, shortlist: Shortlist, confidences: Floats) -> Bools:
-        """Which of the shortlisted categories to file in."""
-        passed = confidences >= self.limits.take(shortlist.columns)
+    def fitting(self, shortlist: Shortlist) -> Bools:
+        """Which documents reach the floor."""
+        return _fits(shortlist.scores, self.single_label) >= self.floor
+
+    def eligible(self, shortlist: Shortlist, confidences: Floats) -> Bools:
+        """Which of the shortlisted categories to file in, if they reach their limits."""
+        eligible = np.ones(confidences.shape, bool)
         if self.single_label:
-            passed &= np.arange(passed.shape[1]) == confidences.argmax(axis=1)[:, None]
-        return passed & (_fits(shortlist.scores, self.single_label) >= self.floor)[:, None]
+            eligible &= np.arange(eligible.shape[1]) == confidences.argmax(axis=1)[:, None]
+        return eligible & self.fitting(shortlist)[:, None]

@@ -8,7 +8,7 @@ import pytest
 from engine.classify import folds
 from engine.classify.examples import CannotTrain, Example
 from engine.classify.filer import Filer, train
-from engine.classify.methods import METHODS
+from engine.classify.settings import Settings
 from engine.classify.targets import NO, UNKNOWN, YES, Targets
 from engine.classify.tree import Tree
 from engine.text.analysis import analyse
@@ -44,7 +44,7 @@ STORIES = {
 }
 SOUP = "Chop the onions, simmer them in the broth with lentils, and serve the soup with bread"
 
-every_method = pytest.mark.parametrize("method", METHODS)
+every_method = pytest.mark.parametrize("method", ["svm"])
 
 
 def tokens(text):
@@ -77,7 +77,9 @@ def filed(filer, text):
 @every_method
 @pytest.mark.parametrize("complete", [True, False])
 def test_a_dozen_examples_file_clear_cases_and_leave_a_soup_recipe_alone(method, complete):
-    filer = train(stories(FINANCE, SPORT, complete=complete), PARENTS, method)
+    filer = train(
+        stories(FINANCE, SPORT, complete=complete), PARENTS, Settings.of({"method": method})
+    )
     assert filed(filer, "Investors bought shares after the bank reported a profit") == {FINANCE}
     assert filed(filer, "The team won the league with a goal in the last match") == {SPORT}
     assert filed(filer, SOUP) == set()
@@ -86,7 +88,7 @@ def test_a_dozen_examples_file_clear_cases_and_leave_a_soup_recipe_alone(method,
 
 @every_method
 def test_a_corpus_with_one_category_files_only_what_belongs(method):
-    filer = train(stories(FINANCE), PARENTS, method)
+    filer = train(stories(FINANCE), PARENTS, Settings.of({"method": method}))
     assert filed(filer, "Investors bought shares after the bank reported a profit") == {FINANCE}
     assert filed(filer, SOUP) == set()
 
@@ -94,7 +96,9 @@ def test_a_corpus_with_one_category_files_only_what_belongs(method):
 @every_method
 @pytest.mark.parametrize("others", [[], [FINANCE, TENNIS]])
 def test_a_category_with_one_example_is_learned(method, others):
-    filer = train(each_of(*others) + invented(WEATHER, count=1), PARENTS, method)
+    filer = train(
+        each_of(*others) + invented(WEATHER, count=1), PARENTS, Settings.of({"method": method})
+    )
     assert filed(filer, WORDS[WEATHER]) == {WEATHER}
 
 
@@ -105,17 +109,22 @@ def test_a_category_with_one_example_is_learned(method, others):
         (["bank"], [], "svm", "No document has a category"),
         (["bank"], [999], "svm", "No document has a category"),
         (["", "!"], [FINANCE], "svm", "no words"),
-        (["bank"], [FINANCE], "oracle", "choose from svm"),
     ],
 )
 def test_training_says_what_is_missing(texts, yes, method, missing):
     with pytest.raises(CannotTrain, match=missing):
-        train([Example(tokens(text), frozenset(yes)) for text in texts], PARENTS, method)
+        train(
+            [Example(tokens(text), frozenset(yes)) for text in texts],
+            PARENTS,
+            Settings.of({"method": method}),
+        )
 
 
 @every_method
 def test_only_a_document_with_nothing_known_gets_no_suggestions(method):
-    filer = train(each_of(FINANCE, TENNIS, ROWING, WEATHER), PARENTS, method)
+    filer = train(
+        each_of(FINANCE, TENNIS, ROWING, WEATHER), PARENTS, Settings.of({"method": method})
+    )
     empty, unknown, known = filer.file([tokens(""), tokens("zzqx 银行"), tokens("bank loan")])
     assert empty == unknown == filer.file([]) == []
     assert [one.filed for one in known] == [True, False, False]
@@ -186,8 +195,8 @@ def test_confidence_is_about_the_share_that_is_right_when_labels_are_noisy():
 def test_the_same_examples_give_the_same_model_saved_or_not_in_a_batch_or_not(method):
     examples = each_of(FINANCE, SPORT, TENNIS)
     documents = [example.tokens for example in each_of(*WORDS, count=2, seed=1)]
-    filer = train(examples, PARENTS, method)
-    assert filer.to_bytes() == train(examples, PARENTS, method).to_bytes()
+    filer = train(examples, PARENTS, Settings.of({"method": method}))
+    assert filer.to_bytes() == train(examples, PARENTS, Settings.of({"method": method})).to_bytes()
     found = filer.file(documents)
     assert found == Filer.from_bytes(filer.to_bytes()).file(documents)
     assert found == [filer.file([document])[0] for document in documents]
