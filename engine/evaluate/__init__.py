@@ -1,0 +1,1 @@
+"""Measuring against people's labels: splits, metrics, and the settings worth comparing."""
