@@ -1,14 +1,14 @@
 """What happens to a new document, in what order, and the jobs that make it happen."""
 
 from dataclasses import replace
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 from django.utils.translation import gettext_noop
 
 from catalog.corpus import changelog, order
 from catalog.corpus.batch import Batch, analyse
 from catalog.corpus.models import Corpus, Cursor
-from catalog.filing import training
+from catalog.filing import training, versions
 from catalog.filing.filing import file_documents
 from catalog.filing.models import published
 from catalog.intake import importing
@@ -18,7 +18,10 @@ from catalog.jobs.running import Run
 from catalog.search.copies import fold_copies
 from catalog.search.index import Index
 from catalog.topics.detection import detect_events
+from engine.classify.settings import Settings
 from portal.profiles.matching import match_profiles
+
+Publishing = Literal["always", "unless worse", "never"]
 
 IMPORT = Task("portal.pipeline.run_import", gettext_noop("Import"), LONG)
 TRAIN = Task("portal.pipeline.run_training", gettext_noop("Learn from the labels"), LONG)
@@ -94,10 +97,19 @@ def run_import(run: Run, origin: int, **options: Any) -> None:
     importing.store(run, origin, then=lambda: ADVANCE.request(run.job.corpus_id), **options)
 
 
-def run_training(run: Run, method: str) -> None:
-    filer, examples = training.train(run, method)
-    content = filer.to_bytes()
+def run_training(run: Run, options: dict[str, Any], publish: Publishing = "always") -> None:
+    corpus, options = run.job.corpus, Settings.of(options).options()
+    documents = order.cursor_of(corpus).admitted
+    current, trained = published(corpus), training.train(run, Settings.of(options))
+    is_automatic = publish == "unless worse"
+    setback = versions.setback(trained, versions.load(current)) if is_automatic else None
+    contents, result = trained.contents(), {"examples": len(trained.examples), "f1": trained.f1()}
     with run.saving():
-        training.publish(run.job.corpus, method, examples, content)
-        run.report(done=run.job.total, result={"method": method, "examples": examples})
-        ADVANCE.request(run.job.corpus_id)
+        fields = {"options": options, "documents": documents, "setback": setback, **result}
+        model = versions.add(corpus, contents, is_automatic=is_automatic, **fields)
+        # An editor's choice of a version, made while this one was training, stands.
+        if publish == "always" or (is_automatic and not setback and published(corpus) == current):
+            versions.publish(model)
+            ADVANCE.request(corpus.pk)
+        result |= {"version": model.version, "published": model.is_published}
+        run.report(done=run.job.total, result=options | result)

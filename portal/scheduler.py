@@ -11,7 +11,7 @@ from django.db.models.functions import Coalesce
 from catalog.corpus import changelog
 from catalog.corpus.models import Corpus, Cursor
 from catalog.filing.models import published
-from catalog.filing.training import labels_settled_since
+from catalog.filing.training import is_due
 from catalog.jobs.models import ACTIVE, State
 from catalog.jobs.queue import sweep
 from portal.celery import dispatch
@@ -27,7 +27,7 @@ def _needs_training(corpus: Corpus) -> bool:
     if corpus.jobs.filter(state__in=ACTIVE).exists():
         return False
     tried = TRAIN.jobs(corpus.pk).aggregate(last=Max(Coalesce("started", "finished")))["last"]
-    return labels_settled_since(corpus, tried)
+    return is_due(corpus, tried)
 
 
 def _needs_revisit(corpus: Corpus) -> bool:
@@ -46,7 +46,9 @@ def tick() -> None:
             with transaction.atomic():
                 changelog.lock(corpus)
                 model = published(corpus)
-                TRAIN.request(corpus.pk, method=model.method if model else "svm")
+                TRAIN.request(
+                    corpus.pk, options=model.options if model else {}, publish="unless worse"
+                )
     dispatch()
 
 

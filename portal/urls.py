@@ -11,9 +11,12 @@ from portal.pages import (
     events,
     home,
     jobs,
+    models,
+    policies,
     profiles,
     review,
     search,
+    why,
 )
 
 in_a_corpus = [
@@ -34,6 +37,12 @@ in_a_corpus = [
     path("profiles/<int:pk>/edit/", profiles.edit, name="edit-profile"),
     path("profiles/<int:pk>/read/", profiles.mark_read, name="mark-read"),
     path("profiles/<int:pk>/delete/", profiles.delete, name="delete-profile"),
+    path("documents/<int:pk>/why/", why.why, name="why"),
+    path("filing/", models.models, name="models"),
+    path("filing/models/<int:version>/", models.model, name="model"),
+    path("filing/models/<int:version>/publish/", models.publish, name="publish"),
+    path("filing/rules/", policies.policies, name="policies"),
+    path("filing/rules/<int:pk>/", policies.policy, name="policy"),
     *review.urlpatterns,
     *compare.urlpatterns,
     path("upload/", jobs.upload, name="upload"),

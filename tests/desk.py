@@ -24,8 +24,8 @@ class Desk:
     def load(self, content, name="rows.jsonl", **options):
         return run_job(self.start(content, name, **options))
 
-    def train(self):
-        return run_job(pipeline.TRAIN.request(self.corpus.pk, method="svm"))
+    def train(self, publish="always", **options):
+        return run_job(pipeline.TRAIN.request(self.corpus.pk, options=options, publish=publish))
 
     def advance(self):
         return run_job(pipeline.ADVANCE.request(self.corpus.pk))

@@ -24,6 +24,11 @@ class Corpus(models.Model):  # type: ignore[django-manager-missing]  # treebeard
         STREAM = "stream", _("News stream, grouped into events")
         COLLECTION = "collection", _("Collection, without events")
 
+    class Labelling(models.TextChoices):
+        AUTO = "auto", _("As the complete documents have it")
+        SINGLE = "single", _("One")
+        MULTI = "multi", _("Any number")
+
     name = models.SlugField(
         _("name"),
         unique=True,
@@ -32,6 +37,9 @@ class Corpus(models.Model):  # type: ignore[django-manager-missing]  # treebeard
     )
     description = models.CharField(_("description"), max_length=300, blank=True)
     kind = models.CharField(_("kind"), max_length=20, choices=Kind, default=Kind.STREAM)
+    labelling = models.CharField(
+        _("categories for a document"), max_length=20, choices=Labelling, default=Labelling.AUTO
+    )
     is_public = models.BooleanField(_("open for reading without login"), default=False)
     time_zone = models.CharField(
         _("time zone"),

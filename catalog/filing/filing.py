@@ -1,47 +1,58 @@
-"""The pipeline's stage that files documents with the published model."""
-
-from functools import lru_cache
-from typing import TYPE_CHECKING
-from uuid import UUID
+"""The pipeline's stage that files documents, by the published model and the editors' rules."""
 
 from catalog import rows
-from catalog.corpus import blobs
 from catalog.corpus.batch import Batch
-from catalog.filing.models import Model, published
+from catalog.filing import versions
+from catalog.filing.models import Doubt, published
+from catalog.filing.policies import Policies
+from catalog.search.finding import Finder
 from catalog.taxonomy.models import Filing
 from catalog.taxonomy.standing import standings
 from catalog.taxonomy.tree import Tree
+from engine.classify.examples import Suggestion
+from engine.classify.review import doubt
 
-if TYPE_CHECKING:
-    from engine.classify.filer import Filer
 
-
-@lru_cache(maxsize=4)
-def _filer(model: Model, corpus: UUID) -> "Filer":
-    """The corpus is part of the key because a restored database can use a model's id again."""
-    from engine.classify.filer import Filer
-
-    return Filer.from_bytes(blobs.read(model.corpus, model.blob))
+def decide(batch: Batch, tree: Tree, trained: versions.Trained) -> list[list[Suggestion]]:
+    """The machine's verdicts on each entry."""
+    policies, filer = Policies(tree), trained.filer
+    tokens = [entry.tokens for entry in batch.entries]
+    verdicts: list[list[Suggestion]] = [[] for _ in tokens]
+    if filer:
+        verdicts = filer.file(tokens, policies.limits(filer), policies.unusable(filer))
+    if trained.guide:
+        verdicts = trained.guide.advise(tokens, verdicts)
+    used = {one.category for found in verdicts for one in found}
+    if not policies.rules and all(policies.usable(pk) == pk for pk in used):
+        return verdicts
+    included, excluded = policies.matches(Finder.of_batch(batch)) if policies.rules else ({}, {})
+    labelling = batch.corpus.labelling
+    is_single = filer.judge.thresholds.single_label if filer else labelling == "single"
+    return [
+        policies.settle(found, included.get(pk, []), excluded.get(pk, []), is_single)
+        for pk, found in zip(batch.ids, verdicts, strict=True)
+    ]
 
 
 def file_documents(batch: Batch) -> None:
-    tree = Tree(batch.corpus)
+    corpus, tree = batch.corpus, Tree(batch.corpus)
     standing = standings(tree, batch.ids)
-    if model := published(batch.corpus):
-        refiled = [pk for pk, one in standing.items() if one.verdicts]
-        verdicts = _filer(model, batch.corpus.uuid).file([entry.tokens for entry in batch.entries])
-        for pk, found in zip(batch.ids, verdicts, strict=True):
-            before = set(standing[pk].categories)
-            standing[pk].verdicts = [one for one in found if one.category in tree.categories]
-            if before != set(standing[pk].categories):
-                batch.changed.add(pk)
+    refiled = rows.among(pk for pk, one in standing.items() if one.verdicts)
+    verdicts = decide(batch, tree, versions.load(published(corpus)))
+    for entry, found in zip(batch.entries, verdicts, strict=True):
+        one = standing[entry.id]
+        before, one.verdicts = set(one.categories), found
+        if before != (after := set(one.categories)):
+            batch.changed.add(entry.id)
+        entry.categories = tree.with_ancestors(after)
+    filings = [(pk, *verdict) for pk in batch.ids for verdict in standing[pk].verdicts]
+    doubts = [(pk, corpus.pk, doubt(one.verdicts)) for pk, one in standing.items() if one.verdicts]
 
-        def write() -> None:
-            Filing.objects.filter(document__in=rows.among(refiled)).delete()
-            filings = ((pk, *one) for pk in batch.ids for one in standing[pk].verdicts)
-            rows.insert(Filing, ["document", "category", "confidence", "is_filed"], filings)
+    def write() -> None:
+        Filing.objects.filter(document__in=refiled).delete()
+        Doubt.objects.filter(document__in=refiled).delete()
+        rows.insert(Filing, ["document", "category", "confidence", "is_filed"], filings)
+        rows.insert(Doubt, ["document", "corpus", "value"], doubts)
 
-        batch.writes.append(write)
-        batch.conditions.append(lambda: Tree(batch.corpus).parents.keys() >= tree.parents.keys())
-    for entry in batch.entries:
-        entry.categories = tree.with_ancestors(standing[entry.id].categories)
+    batch.writes.append(write)
+    batch.conditions.append(lambda: Tree(corpus).parents.keys() >= tree.parents.keys())

@@ -2,80 +2,99 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from catalog.corpus import blobs
+from catalog.corpus import order
 from catalog.corpus.batch import Batch, analyse
-from catalog.corpus.models import Corpus
-from catalog.filing.models import Model
+from catalog.corpus.models import Corpus, Document
+from catalog.filing import thesaurus
+from catalog.filing.models import published
+from catalog.filing.versions import Trained
 from catalog.jobs.running import JobError, Run
+from catalog.rows import among
 from catalog.taxonomy.models import Label
 from catalog.taxonomy.standing import standings
 from catalog.taxonomy.tree import Tree
 from engine.classify.examples import CannotTrain, Example
+from engine.classify.settings import Settings
+from engine.text.tokens import Text
 
-if TYPE_CHECKING:
-    from engine.classify.filer import Filer
-
-KEPT_MODELS = 3
 QUIET = timedelta(seconds=10)  # without a change of labels, before training starts by itself
+UNLABELLED = 10_000  # documents that show what else the corpus holds
+
+IS_LABELLED = Q(is_complete=True) | Exists(Label.objects.filter(document=OuterRef("pk")))
+
+
+def batches(corpus: Corpus, documents: QuerySet[Document]) -> Iterator[Batch]:
+    """In sequence, with tokens even for those that the pipeline has not reached."""
+    last, ordered = 0, documents.order_by("sequence")
+    while (batch := Batch.load(corpus, ordered.filter(sequence__gt=last))).entries:
+        analyse(batch)
+        last = batch.entries[-1].sequence
+        yield batch
+
+
+def spread(documents: QuerySet[Document], most: int) -> QuerySet[Document]:
+    """A sample that is even over the sequence."""
+    ids = list(documents.exclude(sequence=None).order_by("sequence").values_list("pk", flat=True))
+    count = min(most, len(ids))
+    return Document.objects.filter(pk__in=among(ids[at * len(ids) // count] for at in range(count)))
 
 
 def examples_of(tree: Tree) -> dict[int, Example]:
     """By document, in sequence."""
-    return dict(_examples(tree))
-
-
-def _examples(tree: Tree) -> Iterator[tuple[int, Example]]:
-    is_labelled = Q(is_complete=True) | Exists(Label.objects.filter(document=OuterRef("pk")))
-    labelled, last = tree.corpus.documents.filter(is_labelled).order_by("sequence"), 0
-    while (batch := Batch.load(tree.corpus, labelled.filter(sequence__gt=last))).entries:
-        analyse(batch)  # those that the pipeline has not reached yet
-        standing, last = standings(tree, batch.ids), batch.entries[-1].sequence
+    examples = {}
+    for batch in batches(tree.corpus, tree.corpus.documents.filter(IS_LABELLED)):
+        standing = standings(tree, batch.ids)
         for entry in batch.entries:
-            one = standing[entry.id]
+            one, group = standing[entry.id], entry.duplicate_of or entry.id
             yes, no = (frozenset(tree.parents.keys() & ids) for ids in (one.yes, one.no))
-            yield (
-                entry.id,
-                Example(entry.tokens, yes, no, one.is_complete, entry.duplicate_of or entry.id),
-            )
+            examples[entry.id] = Example(entry.tokens, yes, no, one.is_complete, group)
+    return examples
 
 
-def train(run: Run, method: str) -> tuple["Filer", int]:
-    """A new filer, and the number of examples behind it."""
+def train(run: Run, settings: Settings) -> Trained:
     from engine.classify import filer
+    from engine.classify.provisional import Guide
+    from engine.text.analysis import analyser_for
 
-    tree = Tree(run.job.corpus)
+    corpus = run.job.corpus
     run.report(done=0, total=100)
-    examples = list(examples_of(tree).values())
+    tree, options = Tree(corpus), settings.options()
+    by_document = examples_of(tree)
+    examples = list(by_document.values())
+    sample = spread(corpus.documents.filter(~IS_LABELLED, duplicate_of=None), UNLABELLED)
+    unlabelled = [entry.tokens for batch in batches(corpus, sample) for entry in batch.entries]
+
+    guide, active = None, sorted(tree.active)
+    if options.get("preset") != "textbook":
+        wordings = (Text(*tree.categories[pk].wording.partition("\n")[::2]) for pk in active)
+        tokens = dict(zip(active, analyser_for(corpus.lexicon)(list(wordings)), strict=True))
+        guide = Guide.learn(tokens, tree.parents, examples, unlabelled)
+    if guide and not any(example.yes for example in examples):
+        return Trained(guide=guide)
     try:
-        trained = filer.train(
-            examples, tree.parents, method, lambda p: run.report(done=int(100 * p))
+        learned = filer.train(
+            examples,
+            tree.parents,
+            Settings.of({"labels": corpus.labelling} | options),
+            lambda share: run.report(done=int(100 * share)),
+            unlabelled,
+            thesaurus.of(corpus) if options["method"] == "thesaurus" else None,
         )
     except CannotTrain as error:
         raise JobError(str(error)) from None
-    return trained, len(examples)
+    return Trained(learned, guide, tuple(by_document))
 
 
-def publish(corpus: Corpus, method: str, examples: int, content: bytes) -> Model:
-    model = corpus.trained_models.create(method=method, examples=examples)
-    blobs.write(corpus, model.blob, content)
-    for old in corpus.trained_models.order_by("-pk")[KEPT_MODELS:]:
-        blobs.delete(corpus, old.blob)
-        old.delete()
-    return model
-
-
-def labels_settled_since(corpus: Corpus, moment: datetime | None) -> bool:
-    """Whether the labels changed after a moment, and have been left alone for a while."""
-    change = corpus.changes.filter(affects_training=True).order_by("number").last()
-    if (
-        not change
-        or change.created > timezone.now() - QUIET
-        or (moment and change.created < moment)
-    ):
+def is_due(corpus: Corpus, last_tried: datetime | None) -> bool:
+    """Whether labels or categories have changed, or the corpus has doubled, and all is quiet."""
+    model, documents = published(corpus), order.cursor_of(corpus).processed
+    has_doubled = documents > 2 * (model.documents if model else 0)
+    changes = corpus.changes.all() if has_doubled else corpus.changes.filter(affects_training=True)
+    last = changes.order_by("number").values_list("created", flat=True).last()
+    if not last or last > timezone.now() - QUIET or (last_tried and last < last_tried):
         return False
-    return Label.objects.filter(category__corpus=corpus, is_yes=True).exists()
+    return documents > 0 and corpus.categories.exists()

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from django.utils import timezone
 from tantivy import Query
 
+from catalog.corpus.batch import Batch
 from catalog.corpus.models import Corpus, Document
-from catalog.search.index import Index
+from catalog.search.index import Index, local_day
 from catalog.taxonomy.tree import Tree
-from engine.search.index import Reader, all_of, between, having
+from engine.search.index import Reader, Record, all_of, between, having
 from engine.search.query import QueryError
 from engine.text.tokens import Tokens
 
@@ -29,6 +30,22 @@ class Results:
 class Finder:
     def __init__(self, corpus: Corpus, reader: Reader | None = None) -> None:
         self.corpus, self.reader = corpus, reader or Index(corpus).reader()
+
+    @classmethod
+    def of_batch(cls, batch: Batch) -> "Finder":
+        """Over a small index of the batch, so that rules and profiles match just as search does."""
+        records = (
+            Record(
+                entry.id,
+                entry.tokens,
+                entry.duplicate_of,
+                local_day(entry.published, batch.corpus),
+                source=entry.source,
+                categories=entry.categories,
+            )
+            for entry in batch.entries
+        )
+        return cls(batch.corpus, Reader.of(records))
 
     @cached_property
     def tree(self) -> Tree:

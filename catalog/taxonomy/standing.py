@@ -34,7 +34,8 @@ class Standing:
     @property
     def categories(self) -> list[int]:
         """Where readers find it. People have the last word."""
-        return self.yes if self.is_complete else list(dict.fromkeys(self.yes + self.filed))
+        is_settled = self.is_complete or (self.yes and self.tree.corpus.labelling == "single")
+        return self.yes if is_settled else list(dict.fromkeys(self.yes + self.filed))
 
 
 def standings(tree: Tree, documents: Sequence[int]) -> dict[int, Standing]:

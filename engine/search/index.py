@@ -117,6 +117,10 @@ class Reader:
         ids, originals = (self.searcher.fast_field_values(f, addresses) for f in ("id", "original"))
         return list(zip(ids, originals, strict=True))
 
+    def ids(self, query: Query) -> list[int]:
+        """Of every hit, copies included."""
+        return [pk for pk, _ in self._hits(query, self.searcher.num_docs, "newest")]
+
     def find(self, query: Query, limit: int, order: str = "best") -> dict[int, int]:
         """The first hits with copies folded, as {id of the original: id to show}.
 

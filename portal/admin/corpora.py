@@ -23,7 +23,7 @@ class CorpusAdmin(ByRole, admin.ModelAdmin):
     role = Role.ADMINISTRATOR
     list_display = ["name", "description", "kind", "is_public"]
     fieldsets = [
-        (None, {"fields": ["name", "description", "kind", "time_zone", "is_public"]}),
+        (None, {"fields": ["name", "description", "kind", "labelling", "time_zone", "is_public"]}),
         (_("Words"), {"fields": ["synonyms", "stop_words", "names"]}),
     ]
     inlines = [MemberInline]

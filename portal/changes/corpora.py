@@ -14,9 +14,9 @@ def save(corpus: Corpus) -> None:
     """The pipeline has to advance afterwards, to analyse again under changed words."""
     before = Corpus.objects.filter(pk=corpus.pk).first()
     corpus.save()
-    if before and before.lexicon != corpus.lexicon:
+    if before and (before.lexicon, before.labelling) != (corpus.lexicon, corpus.labelling):
         changelog.record(corpus, [], affects_training=True)
-    if before and before.time_zone != corpus.time_zone:
+    if before and (before.time_zone, before.labelling) != (corpus.time_zone, corpus.labelling):
         changelog.record(corpus, corpus.documents.values_list("pk", flat=True))
 
 

@@ -1,7 +1,8 @@
 """Documents as lists show them."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -19,6 +20,7 @@ from engine.text.characters import compose
 from engine.text.tokens import Text
 
 HEADLINE, EXCERPT, LEAD_IN = 90, 220, 50  # characters
+WRAPPED = 100  # a text whose lines are all shorter than this was wrapped by a machine
 SEARCHED = 20_000  # characters of a text in which an excerpt is looked for
 
 
@@ -37,7 +39,11 @@ class Card:
 
 
 def marked(
-    text: str, ranges: Sequence[Range], start: int = 0, width: int | None = None
+    text: str,
+    ranges: Sequence[Range],
+    start: int = 0,
+    width: int | None = None,
+    against: Collection[int] = (),
 ) -> SafeString:
     """A stretch of a text as HTML, cut at spaces where it has any, with ranges highlighted."""
     end = len(text) if width is None else min(start + width, len(text))
@@ -49,9 +55,17 @@ def marked(
     for first, last in ranges:
         first, last = max(first, at), min(last, end)
         if first < last:
-            parts += [escape(text[at:first]), "<mark>", escape(text[first:last]), "</mark>"]
+            mark = '<mark class="against">' if first in against else "<mark>"
+            parts += [escape(text[at:first]), mark, escape(text[first:last]), "</mark>"]
             at = last
     return mark_safe("".join([*parts, escape(text[at:end]), " …" if end < len(text) else ""]))
+
+
+def paragraphs(html: str, text: str) -> list[str]:
+    """Each line is a paragraph; in a hard-wrapped text, each blank or indented one starts one."""
+    is_wrapped = text.isascii() and max(map(len, text.split("\n"))) < WRAPPED
+    breaks = r"\n\s*\n|\n(?=[ \t>])" if is_wrapped else "\n"
+    return [part for part in re.split(f"(?:{breaks})(?![^<]*</mark>)", html) if part.strip()]
 
 
 def highlights(finder: Finder, texts: list[Text]) -> list[list[Range]]:

@@ -1,6 +1,5 @@
 """A document, its labels, and taking corrections back."""
 
-import re
 from contextlib import suppress
 
 from django import forms
@@ -15,6 +14,7 @@ from django.views.decorators.http import require_POST
 from catalog.corpus.models import Corpus, Role
 from catalog.search.finding import Finder
 from catalog.taxonomy.standing import standings
+from catalog.taxonomy.tree import Tree
 from catalog.topics.models import Report
 from engine.search.index import having
 from engine.search.query import QueryError
@@ -22,20 +22,12 @@ from engine.text.characters import compose
 from engine.text.tokens import Text
 from portal.changes import labelling
 from portal.changes import undo as undo_log
-from portal.pages.cards import cards, highlights, marked
+from portal.pages.cards import cards, highlights, marked, paragraphs
 from portal.pages.groups import groups
-from portal.pages.page import Page, corpus_page, next_address, show
+from portal.pages.page import Page, corpus_page, next_address, offer_undo, show
 from portal.profiles.models import Match
 
 SIMILAR, COPIES = 5, 50
-WRAPPED = 100  # a text whose lines are all shorter than this was wrapped by a machine
-
-
-def _paragraphs(html: str, text: str) -> list[str]:
-    """Each line is a paragraph; in a hard-wrapped text, each blank or indented one starts one."""
-    is_wrapped = text.isascii() and max(map(len, text.split("\n"))) < WRAPPED
-    breaks = r"\n\s*\n|\n(?=[ \t>])" if is_wrapped else "\n"
-    return [part for part in re.split(f"(?:{breaks})(?![^<]*</mark>)", html) if part.strip()]
 
 
 @corpus_page()
@@ -63,7 +55,7 @@ def document(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
         language=text.language,
         metadata=list(found.metadata.items()),
         title=marked(text.title, in_title),
-        paragraphs=_paragraphs(marked(text.text, in_text), text.text),
+        paragraphs=paragraphs(marked(text.text, in_text), text.text),
         filed=[(c, paths[c], c in standing.yes, confidence.get(c)) for c in standing.categories],
         suggested=[
             (c, paths[c], percent)
@@ -71,7 +63,11 @@ def document(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
             if c not in standing.categories
         ],
         rejected=[(c, paths[c]) for c in standing.no],
-        choices=[item for item in paths.items() if item[0] not in standing.categories],
+        choices=[
+            item
+            for item in paths.items()
+            if item[0] in finder.tree.active and item[0] not in standing.categories
+        ],
         group=next(iter(groups(finder, [report.event_id] if report else [])), None),
         similar=cards(finder, finder.similar(found, SIMILAR, *own_event) if analysis else []),
         copies=same.exclude(pk=pk).order_by("sequence").defer("text")[:COPIES],
@@ -89,9 +85,11 @@ def label(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     found, form = get_object_or_404(corpus.documents, pk=pk), LabelForm(request.POST)
     if not form.is_valid():
         return HttpResponseBadRequest(_("Choose a category, and yes or no."))
-    category = get_object_or_404(corpus.categories, pk=form.cleaned_data["category"])
+    category = get_object_or_404(
+        corpus.categories, pk=Tree(corpus).current(form.cleaned_data["category"])
+    )
     edit = labelling.label(request.user, found, category, form.cleaned_data["verdict"] == "yes")
-    messages.success(request, edit.summary, extra_tags=reverse("undo", args=[corpus.name, edit.pk]))
+    offer_undo(request, edit)
     return redirect("document", corpus.name, pk)
 
 

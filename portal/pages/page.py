@@ -5,16 +5,19 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from catalog.corpus.access import corpora_of, has_role
 from catalog.corpus.models import Corpus, Role
 from catalog.jobs.models import ACTIVE
+from portal.changes.models import Edit
 
 View = Callable[..., HttpResponse]
 
@@ -51,6 +54,11 @@ def show(request: HttpRequest, corpus: Corpus, template: str, **context: Any) ->
         "is_busy": corpus.jobs.filter(state__in=ACTIVE).exists(),
     }
     return render(request, template, frame | context)
+
+
+def offer_undo(request: HttpRequest, edit: Edit) -> None:
+    address = reverse("undo", args=[edit.corpus.name, edit.pk])
+    messages.success(request, edit.summary, extra_tags=address)
 
 
 def next_address(request: HttpRequest, otherwise: str) -> str:

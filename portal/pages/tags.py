@@ -29,6 +29,11 @@ def number(value: int) -> str:
 
 
 @register.filter
+def percent(share: float) -> int:
+    return round(100 * share)
+
+
+@register.filter
 def language_name(code: str) -> str:
     names = {"zh": _("Chinese"), "und": _("Unknown")}
     return names.get(code) or (_(LANG_INFO[code]["name"]) if code in LANG_INFO else code)

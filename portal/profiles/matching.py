@@ -10,8 +10,7 @@ from catalog.corpus import changelog
 from catalog.corpus.batch import Batch
 from catalog.corpus.models import Document
 from catalog.search.finding import Finder
-from catalog.search.index import Index, local_day
-from engine.search.index import Reader, Record
+from catalog.search.index import Index
 from portal.profiles.models import Match, Profile
 
 if TYPE_CHECKING:
@@ -21,7 +20,10 @@ BACKFILL = 200  # the newest past documents that a new or changed profile starts
 
 
 def query_of(profile: Profile, finder: Finder) -> "Query":
-    return finder.evaluator.matching(profile.query, lambda name: profile.categories.get(name, []))
+    def categories(name: str) -> Iterable[int]:
+        return filter(None, map(finder.tree.current, profile.categories.get(name, [])))
+
+    return finder.evaluator.matching(profile.query, categories)
 
 
 def _deliver(matches: Iterable[tuple[int, int, int, float]]) -> None:
@@ -37,22 +39,13 @@ def match_profiles(batch: Batch) -> None:
     if not profiles or not batch.entries:
         return
     entries = {entry.id: entry for entry in batch.entries}
-    reader = Reader.of(
-        Record(
-            entry.id,
-            entry.tokens,
-            entry.duplicate_of,
-            local_day(entry.published, batch.corpus),
-            source=entry.source,
-            categories=entry.categories,
-        )
-        for entry in batch.entries
-    )
-    finder = Finder(batch.corpus, reader)
+    finder = Finder.of_batch(batch)
     matches = [
         (profile.pk, original, pk, entries[pk].day)
         for profile in profiles
-        for original, pk in reader.find(query_of(profile, finder), len(entries), "newest").items()
+        for original, pk in finder.reader.find(
+            query_of(profile, finder), len(entries), "newest"
+        ).items()
     ]
     batch.writes.append(lambda: _deliver(matches))
 

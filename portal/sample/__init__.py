@@ -49,7 +49,7 @@ def load(reader: User, run: Callable[[Job], object]) -> Corpus:
     corpus = corpus or Corpus.objects.create(name=name, description=DESCRIPTION)
     lines = "\n".join(json.dumps(_row(item, timezone.localdate())) for item in items())
     run(pipeline.start_import(corpus, "sample.jsonl", BytesIO(lines.encode())))
-    run(pipeline.TRAIN.request(corpus.pk, method="svm"))
+    run(pipeline.TRAIN.request(corpus.pk, options={}))
     matching.save(Profile(corpus=corpus, user=reader, name=PROFILE[0], query=PROFILE[1]))
     Membership.objects.create(corpus=corpus, user=reader, role=Role.ADMINISTRATOR)
     return corpus

@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import count
 
 from catalog.corpus.models import Document
-from catalog.filing import training
+from catalog.filing import versions
 from catalog.taxonomy.tree import Tree
 from engine.classify.examples import Example
 from engine.classify.filer import train
@@ -31,7 +31,8 @@ def ready_desk(rows, query):
     tokens = analyse([Text(row["title"], row["text"]) for row in labelled])
     labels = [frozenset(tree.ensure(path).pk for path in row["categories"]) for row in labelled]
     model = train(list(map(Example, tokens, labels)), tree.parents)
-    training.publish(desk.corpus, "svm", len(labels), model.to_bytes())
+    fields = {"options": {}, "examples": len(labels), "documents": 0, "is_automatic": False}
+    versions.publish(versions.add(desk.corpus, versions.Trained(model).contents(), **fields))
     user = User.objects.create(username=desk.corpus.name)
     matching.save(Profile(corpus=desk.corpus, user=user, name=query, query=query))
     return desk

@@ -11,7 +11,7 @@ from tests.news import FINANCE, about, labelled, overnight
 def test_import_train_search_and_export_need_no_server(galpi):
     file = galpi.file([*labelled(), *overnight(), {"id": 7, "text": about(FINANCE, 100)}])
     assert galpi.run("import", file, "--corpus", "뉴스")[0]["added"] == 29
-    assert galpi.run("train", "--corpus", "뉴스") == [{"method": "svm", "examples": 24}]
+    assert galpi.run("train", "--corpus", "뉴스")[0]["examples"] == 24
     queries = galpi.file([{"id": 1, "query": "dockers exporters"}], "queries.jsonl")
     found = galpi.run("search", "--queries", queries, "--corpus", "뉴스")
     assert found == [{"id": 1, "results": ["strike", "more"]}]

@@ -8,7 +8,16 @@ from portal.changes import corpora
 from portal.management.verb import Verb, corpus_named, run_job
 from portal.pipeline import ADVANCE
 
-SETTINGS = ("description", "kind", "time_zone", "is_public", "synonyms", "stop_words", "names")
+SETTINGS = (
+    "description",
+    "kind",
+    "labelling",
+    "time_zone",
+    "is_public",
+    "synonyms",
+    "stop_words",
+    "names",
+)
 
 
 def switch(value: str) -> bool:
@@ -22,6 +31,7 @@ class Command(Verb):
         parser.add_argument("name", metavar="NAME")
         parser.add_argument("--description", metavar="TEXT")
         parser.add_argument("--kind", choices=Corpus.Kind.values)
+        parser.add_argument("--labelling", choices=Corpus.Labelling.values)
         parser.add_argument("--time-zone", metavar="ZONE")
         parser.add_argument(
             "--public",

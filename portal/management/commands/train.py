@@ -1,8 +1,12 @@
+from pathlib import Path
 from typing import Any
 
-from django.core.management import CommandParser
+from django.core.management import CommandError, CommandParser
 
-from engine.classify.methods import METHODS
+from catalog.filing import thesaurus
+from catalog.intake.errors import BadFile
+from engine.classify.settings import BadSetting, Settings, all_options
+from engine.options import add_options
 from portal.management.verb import CorpusVerb, check, corpus_named, run_job
 from portal.pipeline import TRAIN
 
@@ -12,7 +16,20 @@ class Command(CorpusVerb):
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--method", choices=METHODS, default="svm")
+        add_options(parser, all_options())
+        parser.add_argument(
+            "--thesaurus", type=Path, metavar="FILE", help="CSV of a word and its codes; it is kept"
+        )
 
-    def handle(self, *args: Any, corpus: str, method: str, **options: Any) -> None:
-        self.emit(check(run_job(TRAIN.request(corpus_named(corpus).pk, method=method))).result)
+    def handle(self, *args: Any, corpus: str, **options: Any) -> None:
+        target, path = corpus_named(corpus), options["thesaurus"]
+        try:
+            settings = Settings.of({option.name: options[option.name] for option in all_options()})
+            if path:
+                with path.open("rb") as file:
+                    thesaurus.store(target, path.name, file)
+        except BadSetting as error:
+            raise CommandError(str(error)) from None
+        except (BadFile, OSError) as error:
+            raise CommandError(f"{path}: {getattr(error, 'strerror', error)}.") from None
+        self.emit(check(run_job(TRAIN.request(target.pk, options=settings.options()))).result)

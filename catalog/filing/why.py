@@ -1,0 +1,106 @@
+"""Why a document is in a category, or is not."""
+
+import math
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+
+from catalog.corpus.batch import Batch, analyse
+from catalog.corpus.models import Document
+from catalog.filing import versions
+from catalog.filing.models import published
+from catalog.filing.policies import Policies, rule_query
+from catalog.search.finding import Finder
+from catalog.taxonomy.standing import Standing, standings
+from catalog.taxonomy.tree import Tree
+
+
+@dataclass
+class Why:
+    is_in: bool
+    category: int  # the one asked about, or the one beneath it that decided
+    person: str = ""  # what people have said, which overrides the machine
+    machine: str = ""
+    rule: str = ""  # the query, if a rule decided
+    confidence: float | None = None
+    threshold: float | None = None
+    weights: list[float] = field(default_factory=list)  # of each token: for it, or against
+
+
+def why(document: Document, tree: Tree, category: int) -> Why:
+    standing = standings(tree, [document.pk])[document.pk]
+    beneath = [pk for pk in standing.categories if category in tree.lineages.get(pk, ())]
+    answer = Why(bool(beneath), beneath[0] if beneath and category not in beneath else category)
+    answer.person = _labels(standing, answer.category)
+    batch = Batch.load(document.corpus, Document.objects.filter(pk=document.pk))
+    analyse(batch)
+    policies = Policies(tree)
+    if answer.category not in tree.active:
+        answer.machine = _("The category is retired, so Galpi no longer uses it.")
+    elif answer.category in policies.manual:
+        answer.machine = _("The category is manual only, so Galpi neither files nor suggests it.")
+    elif not _ask_rules(answer, batch, policies):
+        _ask_model(answer, batch, policies, standing)
+    return answer
+
+
+def _labels(standing: Standing, category: int) -> str:
+    if category in standing.yes:
+        return _("A person put it there.")
+    if not set(standing.no).isdisjoint(standing.tree.lineages[category]):
+        return _("A person ruled it out.")
+    if standing.is_complete:
+        return _("Its labels are complete, and this category is not among them.")
+    return ""
+
+
+def _ask_rules(answer: Why, batch: Batch, policies: Policies) -> bool:
+    lineage = policies.tree.lineages[answer.category]
+    rules = [
+        (p.exclude, _("An exclude rule keeps it out.")) for c, p in policies.rules if c in lineage
+    ]
+    matched = _("It matches the include rule.")
+    if answer.category in policies.suggested:
+        matched = _("It matches the include rule, but the category is suggest only.")
+    rules += [(p.include, matched) for c, p in policies.rules if c == answer.category]
+    finder = Finder.of_batch(batch) if rules else None
+    for rule, sentence in rules:
+        if rule and finder and finder.reader.count(rule_query(finder, rule)):
+            answer.rule, answer.machine = rule, sentence
+            return True
+    return False
+
+
+def _ask_model(answer: Why, batch: Batch, policies: Policies, standing: Standing) -> None:
+    filer, category = versions.load(published(batch.corpus)).filer, answer.category
+    if filer and filer.threshold(category) is None:  # a parent: its likeliest descendant speaks
+        lineages = policies.tree.lineages
+        beneath = (one.category for one in standing.verdicts if category in lineages[one.category])
+        category = answer.category = next(beneath, category)
+    if not filer or filer.threshold(category) is None:
+        is_suggested = any(one.category == category for one in standing.verdicts)
+        answer.machine = (
+            _("It is suggested from the category's name and description, until there are examples.")
+            if is_suggested
+            else _("The category has no examples yet, so the model cannot file into it.")
+        )
+        return
+    limits, tokens = policies.limits(filer), batch.entries[0].tokens
+    found = filer.explain(tokens, category, limits, policies.unusable(filer))
+    answer.confidence, answer.weights = found.confidence, found.weights
+    if limits.get(category) == math.inf:
+        answer.machine = (
+            _("The category is suggest only, so an editor decides.")
+            if category in policies.suggested
+            else _("No threshold meets the category's precision target, so an editor decides.")
+        )
+        return
+    answer.threshold = found.threshold
+    is_overruled = found.reason == "filed" and not (answer.is_in or answer.person)
+    answer.machine = {
+        "filed": _("The model is sure enough to file it."),
+        "below": _("The model is not sure enough to file it."),
+        "outranked": _("Another category fits better, and takes its place."),
+        "unfamiliar": _("It is too unlike all the examples to be filed anywhere."),
+        "unlearned": _("The model knows none of its words."),
+    }["outranked" if is_overruled else found.reason]

@@ -1,0 +1,134 @@
+"""Categories' modes, rules and precision targets, tried on the corpus before they are saved."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from django import forms
+from django.db.models import Count, Exists, OuterRef
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from catalog.corpus.models import Corpus, Role
+from catalog.filing import versions
+from catalog.filing.models import Policy, published
+from catalog.filing.policies import Policies, point_for, rule_query
+from catalog.search.finding import Finder
+from catalog.taxonomy.models import Filing, Label
+from catalog.taxonomy.tree import Tree
+from engine.classify.examples import Point
+from engine.search.index import all_of, having
+from engine.search.query import QueryError
+from portal.celery import dispatch
+from portal.changes import filing
+from portal.pages.cards import cards
+from portal.pages.page import Page, corpus_page, offer_undo, show
+from portal.pipeline import ADVANCE
+
+if TYPE_CHECKING:
+    from engine.classify.filer import Filer
+
+TARGETS = (80, 90, 95, 99)
+PLAUSIBLE = 0.1  # the confidence from which a suggestion is worth an editor's look
+PREVIEWED = 5
+
+
+class PolicyForm(forms.ModelForm):
+    class Meta:
+        model = Policy
+        fields = filing.POLICY
+        widgets = {"mode": forms.RadioSelect} | {
+            rule: forms.Textarea({"rows": 2}) for rule in ("include", "exclude")
+        }
+
+
+@dataclass(frozen=True)
+class Target:
+    percent: int
+    point: Point | None
+    filed: int  # of the documents that nobody has decided
+    left: int  # for review
+
+
+def _targets(filer: "Filer | None", category: int, chosen: int | None) -> list[Target]:
+    if not filer or filer.threshold(category) is None:
+        return []
+    decided = Label.objects.filter(document=OuterRef("document"), category=category)
+    undecided = Filing.objects.filter(
+        ~Exists(decided),
+        category=category,
+        document__is_complete=False,
+        document__duplicate_of=None,
+    )
+    confidences = list(undecided.values_list("confidence", flat=True))
+    targets = []
+    for percent in sorted({*TARGETS, chosen or TARGETS[0]}):
+        point = point_for(filer, category, percent)
+        rest = [one for one in confidences if not point or one < point.threshold]
+        left = sum(one >= PLAUSIBLE for one in rest)
+        targets.append(Target(percent, point, len(confidences) - len(rest), left))
+    return targets
+
+
+def _preview(finder: Finder, form: PolicyForm, category: int) -> dict[str, Any]:
+    """What the rules match, against where documents stand now. A bad rule marks the form."""
+    queries = {}
+    for name in ("include", "exclude"):
+        try:
+            queries[name] = rule_query(finder, getattr(form.instance, name))
+        except QueryError as error:
+            form.add_error(name, str(error))
+    if form.errors:
+        return {}
+    inside, (include, exclude) = having("category", category), queries.values()
+    preview: dict[str, Any] = {
+        "agreeing": finder.reader.count(all_of([include, inside], [exclude]))
+    }
+    lists = {"added": all_of([include], [inside, exclude]), "removed": all_of([exclude, inside])}
+    for name, query in lists.items():
+        preview[name] = finder.reader.count(query)
+        preview[f"{name}_cards"] = cards(finder, finder.reader.find(query, PREVIEWED).values())
+    return preview
+
+
+@corpus_page(Role.EDITOR)
+def policy(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
+    finder = Finder(corpus)
+    if not (category := finder.tree.categories.get(pk)):
+        raise Http404
+    stored = Policy.objects.filter(pk=pk).first() or Policy(category=category)
+    data = request.POST.copy() if request.method == "POST" else None
+    if data and data.get("adopt"):
+        data["include"] = " OR ".join(filter(None, [data.get("include"), f"({data['adopt']})"]))
+    form = PolicyForm(data, instance=stored)
+    preview = _preview(finder, form, pk) if not form.errors else {}
+    if form.is_valid() and "save" in request.POST:
+        offer_undo(request, filing.set_policy(request.user, category, **form.cleaned_data))
+        ADVANCE.request(corpus.pk, request.user)
+        dispatch()
+        return redirect("policy", corpus.name, pk)
+    filer = versions.load(published(corpus)).filer
+    return show(
+        request,
+        corpus,
+        "filing/policy.html",
+        category=category,
+        path=finder.tree.paths[pk],
+        form=form,
+        policy=stored,
+        preview=preview,
+        targets=_targets(filer, pk, None if form.errors else stored.precision),
+        learned=filer.rules(pk) if filer else [],
+    )
+
+
+@corpus_page(Role.EDITOR)
+def policies(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    tree, page, wanted = Tree(corpus), Page.of(request), request.GET.get("name", "").casefold()
+    own = Policies(tree).own
+    shown = page.take(
+        [c for c, path in tree.paths.items() if c in tree.active and wanted in path.casefold()]
+    )
+    yeses = Label.objects.filter(category__in=shown, is_yes=True).values_list("category")
+    examples = dict(yeses.annotate(Count("pk")))
+    rows = [(pk, tree.paths[pk], examples.get(pk, 0), own.get(pk) or Policy()) for pk in shown]
+    return show(request, corpus, "filing/policies.html", rows=rows, page=page)
