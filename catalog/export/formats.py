@@ -12,12 +12,14 @@ from catalog.corpus.models import Corpus
 from catalog.export.rows import rows_of
 from catalog.intake.columns import ADDED_BY_EXPORT, FIELDS
 
+Table = Iterator[list[Any]]  # the header, then the rows
+
 CELL_LENGTH, SHEET_ROWS = 32_767, 1_048_576  # what a workbook holds
 
 _FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
 
 
-def _cell(value: Any) -> Any:
+def cell_of(value: Any) -> Any:
     if isinstance(value, list) and all(
         isinstance(v, str) and not re.search("[;|,，、；[]", v) for v in value
     ):
@@ -25,34 +27,32 @@ def _cell(value: Any) -> Any:
     return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
 
 
-def _table(corpus: Corpus) -> Iterator[list[Any]]:
-    """The header, then the rows."""
+def _table(corpus: Corpus) -> Table:
     metadata = corpus.documents.order_by("pk").values_list("metadata", flat=True).iterator()
     columns = list(dict.fromkeys(chain(FIELDS, ADDED_BY_EXPORT, chain.from_iterable(metadata))))
     yield columns
     for row in rows_of(corpus):
-        yield [_cell(row.get(column)) for column in columns]
+        yield [cell_of(row.get(column)) for column in columns]
 
 
 def write_json_lines(corpus: Corpus, file: IO[bytes]) -> None:
     file.writelines(f"{json.dumps(row, ensure_ascii=False)}\n".encode() for row in rows_of(corpus))
 
 
-def write_csv(corpus: Corpus, file: IO[bytes]) -> None:
+def write_csv(table: Table, file: IO[bytes]) -> None:
     """With a byte order mark, without which Excel does not read UTF-8."""
     text = io.TextIOWrapper(file, "utf-8-sig", newline="")
     csv.writer(text).writerows(
         [_FORMULA.sub("'", cell) if isinstance(cell, str) else cell for cell in row]
-        for row in _table(corpus)
+        for row in table
     )
     text.detach()
 
 
-def write_workbook(corpus: Corpus, file: IO[bytes]) -> None:
+def write_workbook(table: Table, file: IO[bytes]) -> None:
     """A text too long for its cell goes on in the cells after the row's end."""
     from xlsxwriter import Workbook
 
-    table = _table(corpus)
     header = next(table)
     with Workbook(file, {"constant_memory": True, "use_zip64": True}) as workbook:
         at = SHEET_ROWS
@@ -76,6 +76,6 @@ def _write_row(sheet: Any, at: int, row: list[Any]) -> None:
 
 WRITERS: dict[str, Callable[[Corpus, IO[bytes]], None]] = {
     "jsonl": write_json_lines,
-    "csv": write_csv,
-    "xlsx": write_workbook,
+    "csv": lambda corpus, file: write_csv(_table(corpus), file),
+    "xlsx": lambda corpus, file: write_workbook(_table(corpus), file),
 }

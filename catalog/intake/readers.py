@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import PurePath
-from typing import IO, Any
+from typing import IO, Any, NamedTuple, TypeVar
 
 import chardet
 
@@ -20,6 +20,7 @@ from catalog.intake.errors import BadFile, BadRow
 Cells = dict[str, Any]
 Rows = Iterator[tuple[int, Cells | BadRow]]  # each with the line on which it starts
 Reader = Callable[[Iterator[str]], Rows]
+Key = TypeVar("Key")
 
 LONGEST_LINE = 20_000_000  # characters
 SAMPLE = 200_000  # bytes that chardet sees
@@ -60,13 +61,13 @@ def _lines(stream: IO[bytes], encoding: str | None) -> Iterator[str]:
             text.detach()
 
 
-def _storable(value: Any) -> Any:
+def storable(value: Any) -> Any:
     """Without NULs and halves of surrogate pairs, which no database takes."""
     if isinstance(value, str):
         return value.replace("\0", "").encode("utf-8", "replace").decode()
     if isinstance(value, dict):
-        return {_storable(key): _storable(item) for key, item in value.items()}
-    return list(map(_storable, value)) if isinstance(value, list) else value
+        return {storable(key): storable(item) for key, item in value.items()}
+    return list(map(storable, value)) if isinstance(value, list) else value
 
 
 def _is_undecoded(text: str) -> bool:
@@ -83,7 +84,7 @@ def _json_row(line: str) -> Cells | BadRow:
         cells = _decode(line)
         if not isinstance(cells, dict):
             return BadRow("it is not a JSON object")
-        return _storable(cells) if "\\u" in line and _ODD_ESCAPE.search(line) else cells
+        return storable(cells) if "\\u" in line and _ODD_ESCAPE.search(line) else cells
     except json.JSONDecodeError as error:
         return BadRow(f"it is not JSON ({error.msg.lower()}, column {error.colno})")
     except (RecursionError, ValueError):
@@ -94,18 +95,33 @@ def read_json_lines(lines: Iterator[str]) -> Rows:
     return ((number, _json_row(line)) for number, line in enumerate(lines, 1) if not line.isspace())
 
 
-def _header(opening: list[str]) -> tuple[int, str]:
-    """The line that names the most fields, title or text among them, and its separator."""
-    scores = {}
-    for at, line in enumerate(opening):
-        for separator in SEPARATORS:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            fields = fields_of(tuple(cells[:1000]))
-            if "title" in fields or "text" in fields:
-                scores[at, separator] = len(fields), len(cells) if len(fields) == 1 else 0, -at
-    if not scores:
-        raise BadFile("no column is named title or text; name them in the first row")
-    return max(scores, key=scores.__getitem__)
+class Header(NamedTuple):
+    """How to know a table's header."""
+
+    fields: Callable[[tuple[str, ...]], int]  # how many a row names; 0 without the needed ones
+    needed: str
+
+    def best(self, rows: dict[Key, list[str]]) -> Key:
+        """The first of the rows that name the most fields."""
+        counts = {key: self.fields(tuple(cells[:1000])) for key, cells in rows.items()}
+        if not any(counts.values()):
+            raise BadFile(f"no column is named {self.needed}; name them in the first row")
+        return max(counts, key=lambda key: (counts[key], len(rows[key]) * (counts[key] == 1)))
+
+
+def _document_fields(cells: tuple[str, ...]) -> int:
+    fields = fields_of(cells)
+    return len(fields) if "title" in fields or "text" in fields else 0
+
+
+DOCUMENTS = Header(_document_fields, "title or text")
+
+
+def column_names(header: list[str]) -> list[str]:
+    return [
+        name if name and name not in header[:at] else f"{name or 'column'} {at + 1}"
+        for at, name in enumerate(header)
+    ]
 
 
 def _table_row(names: list[str], cells: list[str]) -> Cells | BadRow:
@@ -118,20 +134,22 @@ def _table_row(names: list[str], cells: list[str]) -> Cells | BadRow:
     return dict(zip(names, values, strict=False))
 
 
-def read_table(lines: Iterator[str]) -> Rows:
+def read_table(lines: Iterator[str], expected: Header = DOCUMENTS) -> Rows:
     csv.field_size_limit(LONGEST_LINE)
     opening = list(islice(lines, HEADER_LINES))
     if not "".join(opening).strip():
         raise BadFile("it is empty")
-    skipped, separator = _header(opening)
+    splits = {
+        (at, separator): next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+        for at, line in enumerate(opening)
+        for separator in SEPARATORS
+    }
+    skipped, separator = expected.best(splits)
     ended = []
     source = chain(opening[skipped:], lines, iter(lambda: ended.append(True), None))
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
-    header = [_storable(cell.strip()) for cell in next(reader)]
-    names = [
-        name if name and name not in header[:at] else f"{name or 'column'} {at + 1}"
-        for at, name in enumerate(header)
-    ]
+    header = [storable(cell.strip()) for cell in next(reader)]
+    names = column_names(header)
     number = skipped + reader.line_num + 1
     try:
         for cells in reader:

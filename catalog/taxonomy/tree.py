@@ -139,6 +139,16 @@ class Tree:
             or [pk for pk, one in categories if key in map(name_key, one.synonyms)]
         )
 
+    def search(self, text: str) -> list[int]:
+        """What `named` finds, and then the categories with the text in a name, synonym or code."""
+        key = name_key(text.strip())
+        partly = (
+            pk
+            for pk, one in self.categories.items()
+            if key in name_key("\n".join([*one.all_names, *one.synonyms, one.code]))
+        )
+        return list(dict.fromkeys([*self.named(text.strip()), *partly]))
+
     def ensure(self, path: str) -> Category:
         """The category at a path, made with its ancestors if need be."""
         if category := self.find(path):

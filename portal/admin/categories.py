@@ -1,65 +1,28 @@
+from functools import partial
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import path, reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
 from treebeard.admin import TreeAdmin
 
 from catalog.corpus.access import corpora_of
 from catalog.corpus.models import Role
+from catalog.rows import among
 from catalog.taxonomy.models import Category, Label
 from catalog.taxonomy.tree import Tree
+from portal.admin import category_files
+from portal.admin.category_form import CategoryForm
+from portal.admin.confirming import advance, carry_out, confirm, page
 from portal.admin.roles import ByRole
-from portal.changes import categories
-
-
-class CategoryForm(forms.ModelForm):
-    parent = forms.ModelChoiceField(
-        Category.objects.none(),
-        required=False,
-        label=_("Parent"),
-        empty_label=_("None: at the top"),
-    )
-
-    class Meta:
-        model = Category
-        fields = ["corpus", "parent", "name", "code", "description"]
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        fields: Any = self.fields
-        corpora = [self.instance.corpus] if self.instance.pk else list(fields["corpus"].queryset)
-        paths = {
-            pk: f"{corpus}: {path}" if corpora[1:] else path
-            for corpus in corpora
-            for pk, path in Tree(corpus).paths.items()
-        }
-        fields["parent"].queryset = Category.objects.filter(corpus__in=corpora).order_by(
-            "corpus", "path"
-        )
-        fields["parent"].label_from_instance = lambda category: paths.get(
-            category.pk, category.name
-        )
-        if self.instance.pk:
-            self.initial["parent"] = Category.objects.get_parent(self.instance)
-
-    def clean(self) -> None:
-        if self.errors:
-            return
-        given, old = self.cleaned_data, self.instance
-        corpus, given["name"] = given.get("corpus") or old.corpus, " ".join(given["name"].split())
-        draft = Category(pk=old.pk, path=old.path, corpus=corpus, name=given["name"])
-        categories.check_place(draft, given["parent"])
-        if (
-            given["code"]
-            and corpus.categories.filter(code=given["code"]).exclude(pk=old.pk).exists()
-        ):
-            self.add_error("code", _("Another category has this code."))
+from portal.changes import categories, category_edits
 
 
 class CorpusFilter(admin.SimpleListFilter):
@@ -75,18 +38,53 @@ class CorpusFilter(admin.SimpleListFilter):
 
 class CategoryAdmin(ByRole, TreeAdmin):
     role, form = Role.EDITOR, CategoryForm
-    list_display = ["name", "code", "corpus"]
+    change_list_template = "admin/taxonomy/category/tree.html"
+    list_display = ["title", "code", "corpus", "rules"]
     list_filter = [CorpusFilter]
-    search_fields = ["name", "code"]
+    search_fields = ["name"]
+    sortable_by = ()
     show_facets = admin.ShowFacets.NEVER
     actions = None
+
+    @admin.display(description=_("name"))
+    def title(self, category: Category) -> str:
+        if category.is_retired:
+            return format_html('{} <span class="retired">{}</span>', category, _("retired"))
+        return str(category)
+
+    @admin.display(description=_("filing"))
+    def rules(self, category: Category) -> str:
+        address = reverse("policy", args=[category.corpus.name, category.pk])
+        return format_html('<a href="{}">{}</a>', address, _("Filing rules"))
+
+    def view_on_site(self, category: Category) -> str:
+        return reverse("category", args=[category.corpus.name, category.pk])
+
+    def get_urls(self) -> list[Any]:
+        view = self.admin_site.admin_view
+        return [
+            path("files/", view(partial(category_files.files, self)), name="taxonomy-files"),
+            path("export/<corpus>/<format>/", view(category_files.export), name="taxonomy-export"),
+            path("move/", view(require_POST(self.move_node))),
+            path("dropped/", view(self.dropped_view), name="taxonomy-dropped"),
+            path("<int:pk>/merge/", view(self.merge_view), name="taxonomy-merge"),
+            *super().get_urls(),
+        ]
 
     def is_filtered(self, request: HttpRequest) -> bool:
         """One corpus's categories are still a tree."""
         return bool(request.GET.get("q"))
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Category]:
-        return super().get_queryset(request).filter(corpus__in=corpora_of(request.user, self.role))
+        corpora = corpora_of(request.user, self.role)
+        return super().get_queryset(request).filter(corpus__in=corpora, merged_into=None)
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        if not search_term:
+            return queryset, False
+        trees = map(Tree, corpora_of(request.user, self.role))
+        found = (pk for tree in trees for pk in tree.search(search_term))
+        return queryset.filter(pk__in=among(found)), False
 
     def get_readonly_fields(self, request: HttpRequest, obj: Category | None = None) -> list[str]:
         return ["corpus"] if obj else []
@@ -96,8 +94,19 @@ class CategoryAdmin(ByRole, TreeAdmin):
         only = corpora[0] if len(corpora) == 1 else None
         return super().formfield_for_foreignkey(db_field, request, queryset=corpora, initial=only)
 
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
+        """A rename, a move or a retirement is previewed first."""
+        if request.POST and (category := self.get_object(request, object_id)):
+            title = _("Change %s?") % category
+            form = self.get_form(request, category, change=True)(request.POST, instance=category)
+            if form.is_valid() and form.effects.reaches_far:
+                return confirm(self, request, form.corpus, form.change, title=title)
+        return super().change_view(request, object_id, *args, **kwargs)
+
     def save_model(self, request: HttpRequest, obj: Category, form: Any, change: bool) -> None:
-        categories.save(obj, form.cleaned_data["parent"])
+        if edit := categories.apply(form.corpus, request.user, form.change):
+            obj.pk = obj.pk or edit.arguments["added"][0]
+            advance(request, form.corpus)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Counts, where Django would list every label."""
@@ -110,24 +119,55 @@ class CategoryAdmin(ByRole, TreeAdmin):
 
     def delete_model(self, request: HttpRequest, obj: Category) -> None:
         categories.delete(obj)
+        advance(request, obj.corpus)
 
-    @transaction.atomic
-    def move_node(self, request: HttpRequest) -> HttpResponse:
-        """Drag and drop."""
-        ids = [request.POST.get(name, "") for name in ("node", "target")]
-        node, target = (
-            get_object_or_404(self.get_queryset(request), pk=pk if pk.isdecimal() else 0)
-            for pk in ids
+    def _category(self, request: HttpRequest, pk: object) -> Category:
+        number = str(pk)[:18]
+        return get_object_or_404(self.get_queryset(request), pk=number if number.isdecimal() else 0)
+
+    def merge_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        category = self._category(request, pk)
+        tree, title = Tree(category.corpus), _("Merge %s") % category
+        choices = [item for item in tree.paths.items() if pk not in tree.lineages[item[0]]]
+        form = forms.Form(request.POST or None)
+        form.fields["target"] = forms.TypedChoiceField(
+            label=_("Into"), choices=[("", ""), *choices], coerce=int
         )
-        old_parent = Category.objects.get_parent(node)
-        is_child = request.POST.get("relation") == "child"
-        parent = target if is_child else Category.objects.get_parent(target)
+        if not form.is_valid():
+            return page(self, request, "merge", title=title, form=form)
+        change = category_edits.merge(pk, form.cleaned_data["target"])
+        return confirm(self, request, category.corpus, change, title=title)
+
+    def _drop(self, request: HttpRequest, given: Any) -> tuple[Category, categories.Change]:
+        node, target = (self._category(request, given.get(name)) for name in ("node", "target"))
+        if target.corpus_id != node.corpus_id:
+            raise ValidationError(_("A category cannot go among those of another corpus."))
+        if given.get("relation") == "child":
+            return node, category_edits.edit(node.pk, parent=target.pk, ahead_of=None)
+        parent = Tree(node.corpus).parents[target.pk]
+        return node, category_edits.edit(node.pk, parent=parent, ahead_of=target.pk)
+
+    def move_node(self, request: HttpRequest) -> HttpResponse:
+        """Drag and drop. Treebeard's script then reloads the list, which leads to the preview."""
         try:
-            categories.check_place(node, parent)
+            node, change = self._drop(request, request.POST)
+            if categories.preview(node.corpus, change).reaches_far:
+                request.session["dropped"] = request.POST.urlencode()
+            else:
+                carry_out(request, node.corpus, change)
         except ValidationError as error:
             messages.error(request, error.message)
             return HttpResponseBadRequest()
-        response = super().move_node(request)
-        if parent != old_parent:
-            categories.note_move(node)
-        return response
+        return HttpResponse()
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if dropped := request.session.pop("dropped", None):
+            return redirect(f"{reverse('admin:taxonomy-dropped')}?{dropped}")
+        return super().changelist_view(request, extra_context)
+
+    def dropped_view(self, request: HttpRequest) -> HttpResponse:
+        try:
+            node, change = self._drop(request, request.GET)
+        except ValidationError as error:
+            return HttpResponseBadRequest(error.message)
+        return confirm(self, request, node.corpus, change, title=_("Move %s?") % node)

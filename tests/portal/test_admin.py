@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
 from catalog.corpus.models import Corpus, Document, Role
@@ -24,7 +25,8 @@ def paths(desk):
 def test_an_editor_adds_renames_and_moves_categories(desk, editor):
     form = {"corpus": desk.corpus.pk, "parent": desk.category("Sport").pk, "name": "Chess"}
     editor.post(f"{CATEGORIES}add/", form)
-    editor.post(f"{CATEGORIES}{desk.category('Economy/Finance').pk}/change/", {"name": "Money"})
+    confirmed = {"name": "Money", "confirmed": "yes"}
+    editor.post(f"{CATEGORIES}{desk.category('Economy/Finance').pk}/change/", confirmed)
     assert paths(desk) == ["Economy", "Sport", "Sport/Chess", "Money"]
     assert "there already" in editor.post(f"{CATEGORIES}add/", form | {"name": "chess"}).text
 
@@ -32,7 +34,61 @@ def test_an_editor_adds_renames_and_moves_categories(desk, editor):
 def test_dragging_a_category_takes_its_documents_along(desk, editor):
     move = {"node": desk.category("Sport").pk, "target": desk.category("Economy").pk}
     assert editor.post(f"{CATEGORIES}move/", move | {"relation": "child"}).status_code == 200
+    preview = editor.get(CATEGORIES, follow=True)
+    assert "Sport → Economy/Sport" in preview.text and len(desk.search("category:Economy")) == 2
+    editor.post(preview.redirect_chain[-1][0], {"confirmed": "yes"})
     assert len(desk.search("category:Economy")) == 4
+
+
+def test_dragging_among_siblings_reorders_them_at_once(desk, editor):
+    move = {"node": desk.category("Sport").pk, "target": desk.category("Economy").pk}
+    editor.post(f"{CATEGORIES}move/", move | {"relation": "sibling"})
+    assert paths(desk) == ["Sport", "Economy", "Economy/Finance"]
+    assert editor.get(CATEGORIES).status_code == 200
+
+
+def test_a_rename_shows_what_it_touches_and_waits(desk, editor):
+    address = f"{CATEGORIES}{desk.category('Economy').pk}/change/"
+    effects = editor.post(address, {"name": "Business"}).context["effects"]
+    assert (effects.renamed, effects.carried) == ([("Economy", "Business")], 1)
+    assert effects.documents == effects.labels == 2
+    assert "Economy" in paths(desk)
+
+
+def test_names_and_synonyms_are_saved_and_find_the_category(desk, editor):
+    address = f"{CATEGORIES}{desk.category('Sport').pk}/change/"
+    form = {
+        "name": "Sport",
+        "names": "ko: 체육\nzh_hans: 体育",
+        "synonyms": "athletics",
+        "code": "07",
+    }
+    assert editor.post(address, form).status_code == 302
+    assert desk.category("07").wording == "Sport\n체육\n体育\nathletics"
+    assert "zh-Hans: 体育" in editor.get(address).text
+    assert ">Sport<" in editor.get(CATEGORIES, {"q": "체육"}).text
+    assert "a colon and a name" in editor.post(address, form | {"names": "체육"}).text
+
+
+def test_a_merged_category_leaves_the_list_and_its_page_redirects(desk, editor):
+    sport, economy = desk.category("Sport").pk, desk.category("Economy").pk
+    address = f"{CATEGORIES}{sport}/merge/"
+    assert "Sport → Economy" in editor.post(address, {"target": economy}).text
+    editor.post(address, {"target": economy, "confirmed": "yes"})
+    assert ">Sport<" not in editor.get(CATEGORIES).text
+    moved = editor.get(f"/c/main/categories/{sport}/?language=en")
+    assert moved.url == f"/c/main/categories/{economy}/?language=en"
+
+
+def test_an_upload_is_previewed_imported_and_exported(desk, editor):
+    file = SimpleUploadedFile("tree.csv", b"code,name,parent\n0400,Arts,\n0401,Film,0999\n")
+    preview = editor.post(f"{CATEGORIES}files/", {"corpus": desk.corpus.pk, "file": file})
+    assert "0999" in preview.text and "Arts" not in paths(desk)
+    editor.post(f"{CATEGORIES}files/", dict(preview.context["fields"], confirmed="yes"))
+    assert b"Film,0401" in editor.get(f"{CATEGORIES}export/main/csv/").getvalue()
+    file = SimpleUploadedFile("tree.xlsx", b"not a workbook")
+    refusal = editor.post(f"{CATEGORIES}files/", {"corpus": desk.corpus.pk, "file": file})
+    assert "tree.xlsx: it is not a workbook" in refusal.text
 
 
 def test_an_editor_sees_and_touches_only_their_own_corpus(desk, editor):
@@ -45,6 +101,11 @@ def test_an_editor_sees_and_touches_only_their_own_corpus(desk, editor):
     move = {"node": desk.category("Sport").pk, "target": secret, "relation": "child"}
     assert editor.post(f"{CATEGORIES}move/", move).status_code == 404
     assert editor.get(f"/admin/corpus/corpus/{desk.corpus.pk}/change/").status_code == 403
+    assert editor.get(f"{CATEGORIES}export/other/csv/").status_code == 404
+    assert editor.get(f"{CATEGORIES}{secret}/merge/").status_code == 404
+    upload = {"corpus": other.corpus.pk, "file": SimpleUploadedFile("a.csv", b"path\nA")}
+    editor.post(f"{CATEGORIES}files/", upload | {"confirmed": "yes"})
+    assert not other.category("A")
     assert editor.get("/admin/accounts/user/").status_code == 403
 
 

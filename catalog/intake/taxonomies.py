@@ -1,0 +1,45 @@
+"""A taxonomy file to its concepts."""
+
+from codecs import BOM_UTF8
+from functools import partial
+from io import BytesIO
+from pathlib import PurePath
+from typing import IO
+
+from catalog.intake import readers
+from catalog.intake.concept_tables import TAXONOMY, read_concepts
+from catalog.intake.concepts import Vocabulary
+from catalog.intake.errors import BadFile
+from catalog.intake.workbooks import read_workbook
+
+LARGEST = 50 << 20  # bytes; it is read whole
+TABLES, WORKBOOKS = (".csv", ".tsv"), (".xlsx", ".xls", ".ods")
+SKOS = {
+    ".rdf": "xml",
+    ".xml": "xml",
+    ".skos": "xml",
+    ".owl": "xml",
+    ".ttl": "turtle",
+    ".nt": "turtle",
+}
+SUFFIXES = (*TABLES, *WORKBOOKS, *SKOS)
+
+
+def read_taxonomy(name: str, file: IO[bytes], encoding: str | None = None) -> Vocabulary:
+    suffix, content = PurePath(name.lower()).suffix, file.read(LARGEST + 1)
+    if len(content) > LARGEST:
+        raise BadFile(f"it is larger than {LARGEST >> 20} MB")
+    if suffix in TABLES:
+        reader = partial(readers.read_table, expected=TAXONOMY)
+        vocabulary = read_concepts(readers.read(reader, BytesIO(content), encoding))
+    elif suffix in WORKBOOKS:
+        vocabulary = read_concepts(read_workbook(content, TAXONOMY), "row")
+    elif suffix in SKOS:
+        from catalog.intake.skos import read_skos
+
+        vocabulary = read_skos(content.removeprefix(BOM_UTF8), SKOS[suffix])
+    else:
+        raise BadFile(f"its name must end in {', '.join(SUFFIXES)}")
+    if not vocabulary.concepts:
+        raise BadFile("it has no categories")
+    return vocabulary

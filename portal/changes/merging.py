@@ -1,0 +1,60 @@
+"""The labels and filings of a merged category, moved to its target and back."""
+
+from typing import Any
+
+from django.contrib.auth import get_user_model
+from django.db.models import Q, QuerySet
+
+from catalog import rows
+from catalog.corpus.models import Document
+from catalog.taxonomy.models import Filing, Label
+from catalog.taxonomy.tree import Tree
+
+_LABEL = ["document", "category", "is_yes", "user"]
+
+
+def overruled(tree: Tree, source: int, target: int) -> QuerySet[Label]:
+    """The noes that go: a yes on either side wins, and a no to a part is not one to the whole."""
+    pair = Label.objects.filter(category__in=[source, target])
+    lost = Q(document__in=pair.filter(is_yes=True).values("document"))
+    if target in tree.lineages[source]:
+        lost |= Q(category=source)
+    return pair.filter(lost, is_yes=False)
+
+
+def _move(model: Any, documents: list[int], source: int, target: int) -> None:
+    for chunk in rows.chunked(documents):
+        model.objects.filter(category=source, document__in=chunk).update(category=target)
+
+
+def _documents(model: Any, category: int) -> Any:
+    return model.objects.filter(category=category).values_list("document", flat=True)
+
+
+def hand_over(tree: Tree, source: int, target: int) -> dict[str, Any]:
+    """Returns what `take_back` needs."""
+    dropped: list[Any] = []
+    doubled = Label.objects.filter(category=source, document__in=_documents(Label, target))
+    for labels in (overruled(tree, source, target), doubled):
+        dropped += labels.values_list(*_LABEL)
+        labels.delete()
+    filed = Filing.objects.filter(category=source, is_filed=True).values("document")
+    Filing.objects.filter(category=target, is_filed=False, document__in=filed).delete()
+    Filing.objects.filter(category=source, document__in=_documents(Filing, target)).delete()
+    labelled, filings = list(_documents(Label, source)), list(_documents(Filing, source))
+    _move(Label, labelled, source, target)
+    _move(Filing, filings, source, target)
+    moved = {"labelled": labelled, "filed": filings, "dropped": dropped}
+    return {"source": source, "target": target, **moved}
+
+
+def take_back(
+    source: int, target: int, labelled: list[int], filed: list[int], dropped: list[list[Any]]
+) -> None:
+    _move(Label, labelled, target, source)
+    _move(Filing, filed, target, source)
+    users = set(get_user_model().objects.values_list("pk", flat=True))
+    documents = Document.objects.filter(pk__in=rows.among(row[0] for row in dropped))
+    kept = set(documents.values_list("pk", flat=True))
+    labels = ((*row, user if user in users else None) for *row, user in dropped if row[0] in kept)
+    rows.insert(Label, _LABEL, labels)
