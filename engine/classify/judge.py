@@ -8,7 +8,9 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.classify.calibration import Calibration, Shortlist
+from engine.classify.folds import Trial
 from engine.classify.methods import Arrays
+from engine.classify.targets import Targets
 from engine.classify.thresholds import Thresholds
 
 SUGGESTIONS = 3
@@ -29,6 +31,20 @@ class Judge:
     nesting: Bools  # (columns, columns): whether the first is an ancestor of the second
     calibration: Calibration | None  # without one, a score is its own confidence
     thresholds: Thresholds
+
+    @classmethod
+    def fit(cls, trial: Trial, targets: Targets, nesting: Bools, has_floor: bool) -> "Judge":
+        shortlist, sizes = Shortlist.of(trial.scores), targets.sizes()
+        calibration = Calibration.fit(shortlist, trial.signs, sizes)
+        confidences = calibration.confidences(shortlist)
+        limits = Thresholds.fit(shortlist, confidences, trial.signs, sizes, targets.single_label)
+        return cls(nesting, calibration, limits if has_floor else replace(limits, floor=-np.inf))
+
+    @classmethod
+    def untuned(cls, targets: Targets, nesting: Bools, boundary: float) -> "Judge":
+        """Files in the best category, or with several labels in all that reach the boundary."""
+        limits = np.full(len(targets.categories), 0.0 if targets.single_label else float(boundary))
+        return cls(nesting, None, Thresholds(limits, -np.inf, targets.single_label))
 
     def limited(self, limits: Mapping[int, float]) -> "Judge":
         """The same with other thresholds for some columns."""

@@ -49,6 +49,10 @@ class Method:
     fixed: ClassVar[tuple[str, ...]] = ()  # options of the recipe that do not apply
     boundary: ClassVar[float] = 0.5  # the published number above which a document is a member
 
+    @property
+    def is_semi_supervised(self) -> bool:
+        return False
+
     def learn(self, vectors: "csr_array", targets: "Targets", crew: "Crew") -> Scorer:
         return import_module(f"engine.classify.{self.module}").learn(vectors, targets, self, crew)
 
@@ -59,7 +63,7 @@ class Method:
 @dataclass(frozen=True)
 class Svm(Method):
     title, module, boundary = "Support vector machine", "svm", 0
-    usual: ClassVar[Defaults] = {}
+    usual = {}
     textbook = {"plain": True, "cost": 1.0, "tolerance": 0.001}
 
     cost: float = option(0.7, _COST, least=1e-6, most=1e6)
@@ -117,6 +121,10 @@ class NaiveBayes(Method):
     smoothing: float = option(0.02, _SMOOTHING, least=1e-9, most=1000)
     em_rounds: int = option(0, "Rounds of EM over the unlabelled documents", most=100)
     em_weight: float = option(1.0, "What an unlabelled document counts for in EM", most=1)
+
+    @property
+    def is_semi_supervised(self) -> bool:
+        return self.em_rounds > 0
 
 
 @dataclass(frozen=True)

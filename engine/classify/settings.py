@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from engine.classify.methods import METHODS, Method
+from engine.classify.methods import METHODS, Method, Svm
 from engine.options import Option, convert, describe, option, words
 from engine.vectors.recipe import Recipe
 
@@ -73,6 +73,13 @@ class Settings:
     @property
     def learner(self) -> Method:
         return self._filled(METHODS[self.method])
+
+    @property
+    def is_on_scale(self) -> bool:
+        """Whether no evidence scores 0 and a typical member about 1, as calibration expects."""
+        learner, recipe = self.learner, self.recipe
+        is_usual_svm = isinstance(learner, Svm) and not learner.plain
+        return is_usual_svm and recipe == Recipe(idf=recipe.idf)
 
     def _filled(self, parameters: Any) -> Any:
         method = METHODS[self.method]

@@ -1,56 +1,34 @@
-"""The vectors that every method sees: terms, pairs of terms and character n-grams, side by side."""
+"""The vectors that a method sees: the chosen kinds of feature, side by side."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import add
-from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack, vstack
 
+from engine.arrays import Floats, Hashes, Ints
 from engine.classify.crew import Crew
+from engine.classify.kinds import CODED, Kind, count_kinds, kinds_of
+from engine.classify.methods import Arrays
+from engine.classify.parts import load_matrix, matrix_arrays, named, part
 from engine.text.tokens import Tokens
-from engine.vectors.counts import Counts, count, read
-from engine.vectors.features import count_letters, count_pairs, count_syllables
+from engine.vectors.codebook import Codebook
+from engine.vectors.counts import Counts, Stream, read
+from engine.vectors.phrases import collocations
+from engine.vectors.recipe import Recipe
 from engine.vectors.vocabulary import Vocabulary
-from engine.vectors.weighting import idf, weigh
-
-
-class Kind(NamedTuple):
-    name: str
-    weight: float
-    least_df: int  # rarer features are left out
-
-
-# These were chosen together, on public sets of headlines, abstracts, stories and posts.
-KINDS = (
-    Kind("terms", 1.0, 1),
-    Kind("pairs", 0.4, 2),
-    Kind("letters", 0.5, 2),
-    Kind("syllables", 0.8, 1),
-)
-TITLE_WEIGHT = 3
-OPENING = 100  # characters: letter n-grams help a headline, and in a long text only cost time
-SYLLABIC = ("ja", "ko", "zh")
-SYLLABIC_OPENING = 1000  # longer, because syllables make up for the word splitter's mistakes
+from engine.vectors.weighting import idf, lengths, weigh
 
 MOST_FEATURES = 250_000  # of each kind, the most frequent; a learner holds dense rows of them
 BATCH = 4000  # documents counted at once, which bounds the memory that takes
+SAMPLE = 20_000  # documents that word clusters and collocations are learned from
+USUAL = Recipe()
 
 
-def _count(documents: Sequence[Tokens]) -> list[Counts]:
-    stream = read([document.terms for document in documents])
-    kept = np.flatnonzero(stream.has_weight)
-    amounts = np.array([1, TITLE_WEIGHT], np.float32).take(stream.in_title.take(kept))
-    syllabic = [one.words[:SYLLABIC_OPENING] * (one.language in SYLLABIC) for one in documents]
-    return [
-        count(stream.hashes.take(kept), amounts, np.searchsorted(kept, stream.bounds)),
-        count_pairs(stream, TITLE_WEIGHT),
-        count_letters([document.words[:OPENING] for document in documents], TITLE_WEIGHT),
-        count_syllables(syllabic, TITLE_WEIGHT),
-    ]
+def _sample(documents: Sequence[Tokens]) -> Stream:
+    return read([one.terms for one in documents[:: -(-len(documents) // SAMPLE) or 1]])
 
 
 def _frequent(vocabulary: Vocabulary, least_df: int) -> Vocabulary:
@@ -59,58 +37,112 @@ def _frequent(vocabulary: Vocabulary, least_df: int) -> Vocabulary:
     return vocabulary.only(vocabulary.df >= least_df)
 
 
+def _placed(matrix: csr_array, columns: Ints, width: int) -> csr_array:
+    """Each column moved to its place, or dropped where that is negative."""
+    places = columns.take(matrix.indices)
+    kept = np.flatnonzero(places >= 0)
+    bounds = np.searchsorted(kept, matrix.indptr).astype(np.int32)
+    return csr_array((matrix.data.take(kept), places.take(kept), bounds), (len(bounds) - 1, width))
+
+
 @dataclass(frozen=True)
 class Space:
+    recipe: Recipe
+    is_plain: bool  # as in a hand calculation
+    codebooks: Mapping[str, Codebook]
     vocabularies: Sequence[Vocabulary]  # one for each kind
 
     @classmethod
-    def learn(cls, documents: Sequence[Tokens], crew: Crew) -> tuple["Space", csr_array]:
+    def learn(
+        cls,
+        documents: Sequence[Tokens],
+        crew: Crew,
+        recipe: Recipe = USUAL,
+        is_plain: bool = False,
+        thesaurus: Mapping[str, Sequence[str]] | None = None,
+    ) -> tuple["Space", csr_array]:
         """The space of these documents, and their vectors in it."""
-        starts = range(0, len(documents), BATCH)
-        batches = crew.during(0, 0.6).map(lambda at: _count(documents[at : at + BATCH]), starts)
-        space = cls(
-            [
-                _frequent(reduce(add, map(Vocabulary.of, counts)), kind.least_df)
-                for kind, *counts in zip(KINDS, *batches, strict=True)
-            ]
+        kinds = kinds_of(recipe, is_plain)
+        codebooks = {
+            name: Codebook.of(thesaurus)
+            if thesaurus and name == "codes"
+            else Codebook.learn(_sample(documents), recipe.cluster_count, name == "soft")
+            for name in CODED
+            if any(kind.name == name for kind in kinds)
+        }
+        batches = crew.during(0, 0.6).map(
+            lambda at: count_kinds(documents[at : at + BATCH], kinds, codebooks, is_plain),
+            range(0, len(documents), BATCH),
         )
-        return space, vstack(crew.during(0.6, 1).map(space._weigh, batches), format="csr")
 
-    def vectors(self, documents: Sequence[Tokens]) -> csr_array:
-        return self._weigh(_count(documents))
+        def vocabulary(kind: Kind, *counts: Counts) -> Vocabulary:
+            whole = reduce(add, map(Vocabulary.of, counts))
+            if kind.name == "collocations":
+                whole = whole.only(np.isin(whole.hashes, collocations(_sample(documents))))
+            return _frequent(whole, kind.least_df)
 
-    alike = vectors
+        space = cls(recipe, is_plain, codebooks, list(map(vocabulary, kinds, *batches)))
 
-    def _weigh(self, counted: Sequence[Counts]) -> csr_array:
+        def spend(counted: list[Counts]) -> csr_array:
+            vectors = space._weigh(counted)
+            counted.clear()  # so that counts and vectors are never both held in full
+            return vectors
+
+        return space, vstack(crew.during(0.6, 1).map(spend, batches), format="csr")
+
+    @property
+    def kinds(self) -> list[Kind]:
+        return kinds_of(self.recipe, self.is_plain)
+
+    def hashes(self) -> Hashes:
+        """Of each column's feature."""
+        return np.concatenate([vocabulary.hashes for vocabulary in self.vocabularies])
+
+    def vectors(self, documents: Sequence[Tokens], alike: bool = False) -> csr_array:
+        """Documents that are `alike` are all normalised by the length of the first."""
+        return self._weigh(count_kinds(documents, self.kinds, self.codebooks, self.is_plain), alike)
+
+    def _rarities(self, df: Ints, documents: int) -> Floats:
+        letter = self.recipe.weighting[1]
+        if letter == "n":
+            return np.ones(len(df), np.float32)
+        return idf(df, documents, "probabilistic" if letter == "p" else self.recipe.idf)
+
+    def _weigh(self, counted: Sequence[Counts], alike: bool = False) -> csr_array:
         """Unknown features count toward a vector's length, so that a strange text scores low."""
-        columns, rarities, width = [], [], 0
-        for kind, vocabulary, counts in zip(KINDS, self.vocabularies, counted, strict=True):
+        columns, rarities, width, pivot = [], [], 0, 0.0
+        for kind, vocabulary, counts in zip(self.kinds, self.vocabularies, counted, strict=True):
             found = vocabulary.columns(counts.hashes)
             df = np.append(vocabulary.df, 0).take(found)
-            # The root tempers idf, which would favour the features least likely to be seen again.
-            rarities.append(kind.weight * (np.sqrt(1 + idf(df + 1, vocabulary.documents + 2)) - 1))
+            rarities.append(kind.weight * self._rarities(df, vocabulary.documents))
             columns.append(np.where(found < 0, -1, found + width))
             width += len(vocabulary)
+            pivot += float(vocabulary.df.sum() / vocabulary.documents)
+        places, idfs = np.concatenate(columns), np.concatenate(rarities)
         matrix = hstack([counts.matrix for counts in counted], format="csr")
-        matrix = weigh(matrix, "ltc", np.concatenate(rarities))
-        places = np.concatenate(columns).take(matrix.indices)
-        kept = np.flatnonzero(places >= 0)
-        bounds = np.searchsorted(kept, matrix.indptr).astype(np.int32)
-        return csr_array(
-            (matrix.data.take(kept), places.take(kept), bounds), (len(bounds) - 1, width)
-        )
+        if self.is_plain:  # where an unknown word has no place at all
+            matrix = _placed(matrix, np.where(places < 0, -1, np.arange(len(places))), len(places))
+        frequency, _, length = list(self.recipe.weighting)
+        matrix = weigh(matrix, f"{frequency}tn", idfs)
+        divisors = lengths(matrix, length, pivot)
+        matrix.data /= divisors[:1] if alike else divisors
+        return _placed(matrix, places, width)
 
-    def arrays(self) -> dict[str, NDArray[Any]]:
-        return {
-            f"{kind.name}_{part}": np.asarray(getattr(vocabulary, part))
-            for kind, vocabulary in zip(KINDS, self.vocabularies, strict=True)
-            for part in ("hashes", "df", "documents")
-        }
+    def arrays(self) -> Arrays:
+        arrays: Arrays = {}
+        for kind, one in zip(self.kinds, self.vocabularies, strict=True):
+            own: Arrays = {"hashes": one.hashes, "df": one.df, "documents": one.documents}
+            if book := self.codebooks.get(kind.name):
+                own = {**own, "entries": book.hashes, **matrix_arrays("shares", book.shares)}
+            arrays = {**arrays, **named(kind.name, own)}
+        return arrays
 
     @classmethod
-    def load(cls, arrays: Mapping[str, NDArray[Any]]) -> "Space":
-        def vocabulary(name: str) -> Vocabulary:
-            documents = int(arrays[f"{name}_documents"])
-            return Vocabulary(arrays[f"{name}_hashes"], arrays[f"{name}_df"], documents=documents)
-
-        return cls([vocabulary(kind.name) for kind in KINDS])
+    def load(cls, arrays: Arrays, recipe: Recipe, is_plain: bool = False) -> "Space":
+        codebooks, vocabularies = {}, []
+        for kind in kinds_of(recipe, is_plain):
+            own = part(kind.name, arrays)
+            vocabularies += [Vocabulary(own["hashes"], own["df"], documents=int(own["documents"]))]
+            if kind.name in CODED:
+                codebooks[kind.name] = Codebook(own["entries"], load_matrix("shares", own))
+        return cls(recipe, is_plain, codebooks, vocabularies)

@@ -13,15 +13,18 @@ from scipy.sparse import csr_array, hstack
 from engine.arrays import Floats, Ints
 from engine.classify import lanes
 from engine.classify.crew import Crew
+from engine.classify.dense import Dense
 from engine.classify.lanes import LANES, add_product
 from engine.classify.linear import Linear, Rows, rows_of
 from engine.classify.methods import Arrays, Svm
+from engine.classify.separate import fit_each
 from engine.classify.targets import YES, Targets
 
 MOST_PASSES = 50  # text settles in under ten
 SETTLED_SHARE = 0.1  # of the tolerance; smaller steps cost time and change no filing to speak of
 NEGLIGIBLE = 0.003  # smaller weights are dropped; at 0.01 accuracy begins to suffer
 MOST_WEIGHTS = 20_000_000  # in one model, which then takes 160 MB of memory
+FEW_EXAMPLES, MOST_EXACT_STEPS = 300, 1_000_000  # for which the plain SVM is solved exactly
 
 # These were chosen together with the default cost, on public sets.
 SMOOTHING = 0.1  # added to each count in a log-count ratio
@@ -127,7 +130,19 @@ def _largest(weights: Floats, most: int) -> Ints:
     return kept
 
 
-def learn(vectors: csr_array, targets: Targets, svm: Svm, crew: Crew) -> Linear:
+def _learn_plain(vectors: csr_array, targets: Targets, svm: Svm, crew: Crew) -> Dense:
+    """As Joachims 1998 had it. The quick solver differs in that it penalises the bias too."""
+    from sklearn.svm import SVC, LinearSVC
+
+    exact = SVC(C=svm.cost, tol=svm.tolerance, kernel="linear", max_iter=MOST_EXACT_STEPS)
+    quick = LinearSVC(C=svm.cost, tol=svm.tolerance, loss="hinge", max_iter=100, random_state=0)
+    estimator = exact if vectors.shape[0] <= FEW_EXAMPLES else quick
+    return fit_each(estimator, vectors, targets, "identity", crew)
+
+
+def learn(vectors: csr_array, targets: Targets, svm: Svm, crew: Crew) -> Linear | Dense:
+    if svm.plain:
+        return _learn_plain(vectors, targets, svm, crew)
     rows = rows_of(vectors)
     presence = csr_array(
         (np.ones_like(vectors.data), vectors.indices, vectors.indptr), vectors.shape
@@ -149,5 +164,5 @@ def learn(vectors: csr_array, targets: Targets, svm: Svm, crew: Crew) -> Linear:
     return Linear.of(hstack(blocks, format="csr"))
 
 
-def load(arrays: Arrays, svm: Svm) -> Linear:
-    return Linear.load(arrays)
+def load(arrays: Arrays, svm: Svm) -> Linear | Dense:
+    return Dense.load(arrays) if svm.plain else Linear.load(arrays)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from engine.arrays import Bools, Ints
 from engine.classify.examples import Example
@@ -75,7 +75,21 @@ class Targets:
     @property
     def exclusive(self) -> bool:
         """Whether the categories' probabilities add up to one."""
-        return self.single_label and np.count_nonzero(self.sizes()) > 1
+        return self.single_label and int(np.count_nonzero(self.sizes())) > 1
+
+    def with_unlabelled(self, count: int) -> "Targets":
+        """With more rows, about which nothing is known."""
+        blank = csr_array((count, len(self.categories)), dtype=np.int8)
+        stated = vstack([self.stated, blank], format="csr")
+        return replace(self, stated=stated, complete=np.pad(self.complete, (0, count)))
+
+    def judged(self) -> Bools:
+        """The rows about which anything is known."""
+        return self.complete | (np.diff(self.stated.indptr) > 0)
+
+    def members(self) -> csr_array:
+        """1 where an example belongs to a category."""
+        return (self.stated == YES).astype(np.float32)
 
     def sizes(self) -> Ints:
         """How many members each category has."""

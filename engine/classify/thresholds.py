@@ -74,5 +74,5 @@ class Thresholds:
         """Which of the shortlisted categories to file in, if they reach their limits."""
         eligible = np.ones(confidences.shape, bool)
         if self.single_label:
-            eligible &= np.arange(eligible.shape[1]) == confidences.argmax(axis=1)[:, None]
+            eligible &= np.arange(confidences.shape[1]) == confidences.argmax(axis=1)[:, None]
         return eligible & self.fitting(shortlist)[:, None]

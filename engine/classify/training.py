@@ -1,0 +1,90 @@
+"""The steps of training, which are the same for every method."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from engine.arrays import Floats
+from engine.classify import folds
+from engine.classify.crew import Crew
+from engine.classify.examples import CannotTrain, Example, Rule
+from engine.classify.forest import Forest
+from engine.classify.gate import Gate
+from engine.classify.gauge import Gauge
+from engine.classify.held_out import HeldOut
+from engine.classify.judge import Judge
+from engine.classify.reader import Reader
+from engine.classify.rules import rules_of
+from engine.classify.selected import Selected
+from engine.classify.settings import Settings
+from engine.classify.space import BATCH, Space
+from engine.classify.targets import Targets
+from engine.classify.tree import Tree
+from engine.text.tokens import Tokens
+
+
+class Learned(NamedTuple):
+    reader: Reader
+    judge: Judge
+    held_out: HeldOut
+    rulebook: Mapping[int, list[Rule]]
+
+
+def _gauge(model: Selected, trial: folds.Trial, vectors: csr_array, targets: Targets) -> Gauge:
+    if np.any(trial.signs > 0):
+        return Gauge.fit(trial.scores, trial.signs)
+    members = np.unique(targets.members().nonzero()[0])[:BATCH]  # too few to hold any out
+    return Gauge.fit(model.scores(vectors[members]), targets.rows(members).signs())
+
+
+def learn(
+    examples: Sequence[Example],
+    targets: Targets,
+    tree: Tree,
+    settings: Settings,
+    crew: Crew,
+    unlabelled: Sequence[Tokens],
+    thesaurus: Mapping[str, Sequence[str]] | None,
+) -> Learned:
+    dealt, documents = folds.deal(examples, targets), [example.tokens for example in examples]
+    if settings.learner.is_semi_supervised:
+        documents, targets = [*documents, *unlabelled], targets.with_unlabelled(len(unlabelled))
+    recipe, is_textbook = settings.recipe, settings.is_textbook
+    space, vectors = Space.learn(documents, crew.during(0, 0.15), recipe, is_textbook, thesaurus)
+    if not vectors.nnz:
+        raise CannotTrain(_no_features(settings, bool(thesaurus)))
+
+    def teach(vectors: csr_array, targets: Targets, crew: Crew) -> Callable[[csr_array], Floats]:
+        return Selected.learn(settings, vectors, targets, crew).scores
+
+    trial = folds.held_out(teach, vectors, targets, dealt, crew.during(0.15, 0.75))
+    model = Selected.learn(settings, vectors, targets, crew.during(0.75, 1))
+    gauge, gate, nesting = Gauge(), None, tree.nesting(targets.categories)
+    if not is_textbook and not settings.is_on_scale:
+        gauge, gate = _gauge(model, trial, vectors, targets), Gate.learn(documents, targets)
+        trial = trial._replace(scores=gauge.read(trial.scores))
+    if is_textbook:
+        judge = Judge.untuned(targets, nesting, settings.learner.boundary)
+    else:
+        judge = Judge.fit(trial, targets, nesting, has_floor=gate is None)
+
+    verdicts = judge.verdicts(trial.scores, np.diff(vectors.indptr).take(trial.rows) > 0)
+    held_out = HeldOut.of(trial, verdicts, targets.categories, len(examples))
+    rulebook = {}
+    if isinstance(model.scorer, Forest):
+        kept = slice(None) if model.features is None else model.features
+        rulebook = rules_of(
+            model.scorer, vectors[:, kept], targets, space.hashes()[kept], documents
+        )
+    crew.progress(1)
+    return Learned(Reader(space, model, gauge, gate), judge, held_out, rulebook)
+
+
+def _no_features(settings: Settings, has_thesaurus: bool) -> str:
+    if has_thesaurus and settings.recipe.features == "codes":
+        return "No word of the labelled documents is in the thesaurus: upload one that has some."
+    if not settings.recipe.counts("words") and "features" in settings.options():
+        return "The labelled documents have none of the chosen features: add words to them."
+    return "The labelled documents have no words to learn from: label some that do."
