@@ -1,33 +1,85 @@
 """Provisional suggestions: each category's wording, grown through unlabelled documents."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, dok_array
 
 from engine.arrays import Floats, Ints, pack, unpack
 from engine.classify.examples import Example, Suggestion
+from engine.classify.latent import Latent, unit
+from engine.classify.tree import Tree
 from engine.text.tokens import Tokens
-from engine.vectors.counts import count_terms
-from engine.vectors.vocabulary import Vocabulary
-from engine.vectors.weighting import idf, weigh
 
-FORMAT = 1
+FORMAT = 2
 SUGGESTIONS = 3
+SAMPLE = 10_000  # documents from which the latent space is learned
+BATCH = 1000  # documents advised on at once, which bounds the memory that takes
+ENOUGH = 100  # examples of a category, after which the filer needs no help with it
+
+# These were chosen together, on public sets of English posts and Chinese abstracts.
+ROUNDS = 3  # of expectation and maximisation; with more, categories drift from their names
+GROWING, ADVISING = 15, 10  # how sharply a better fit is preferred
+NO_FIT = 0.2  # the fit at which a category is as likely as none at all
+SHRINKAGE = 0.5  # of the covariance by which prototypes are whitened
+NAME_WORTH, EXAMPLE_WORTH = 40, 10  # in unlabelled documents
+EQUAL_SAY = 50  # examples of a category at which the filer counts as much as the guide
 
 
-def _vectors(vocabulary: Vocabulary, documents: Sequence[Tokens]) -> csr_array:
-    counts = vocabulary.vectors(count_terms(documents, 3))
-    return weigh(counts, "ltc", idf(vocabulary.df, vocabulary.documents + 1))
+def _chances(fits: Floats, sharpness: float) -> Floats:
+    """A softmax over the categories that fit at all, and over none of them."""
+    odds = np.exp(sharpness * (fits - NO_FIT)) * (fits > 0)
+    return odds / (1 + odds.sum(axis=1, keepdims=True))
+
+
+def _grow(places: Floats, mentions: Floats, known: Floats) -> Floats:
+    """A prototype for each category, (categories, axes), by soft spherical k-means.
+
+    `mentions` is each document's cosine with each wording, and `known` the examples' summed places.
+    Whitening, as in discriminant analysis, plays down what neighbouring categories share.
+    """
+    width = places.shape[1]
+    covariance = places.T @ places * width / len(places)
+    whitening = np.linalg.inv(covariance + SHRINKAGE * np.eye(width)).astype(np.float32)
+    prototypes = unit(NAME_WORTH * unit((mentions**2).T @ places) + EXAMPLE_WORTH * known)
+    for _ in range(ROUNDS):
+        chances = _chances(places @ prototypes.T + mentions, GROWING)
+        prototypes = unit((chances.T @ places + EXAMPLE_WORTH * known) @ whitening)
+    return prototypes
+
+
+def _lessons(examples: Sequence[Example], tree: Tree) -> tuple[list[Example], Counter[int]]:
+    """The examples that a category still needed, and the size of each category."""
+    lessons: list[Example] = []
+    sizes: Counter[int] = Counter()
+    for example in examples:
+        yes = tree.most_specific(example.yes)
+        if any(sizes[category] < ENOUGH for category in yes):
+            lessons.append(example._replace(yes=yes))
+        sizes.update(yes)
+    return lessons, sizes
+
+
+def _members(lessons: Sequence[Example], categories: Sequence[int]) -> csr_array:
+    """(categories, lessons), with a one for each yes."""
+    rows = {category: row for row, category in enumerate(categories)}
+    members = dok_array((len(categories), len(lessons)), dtype=np.float32)
+    for column, lesson in enumerate(lessons):
+        for category in lesson.yes & rows.keys():
+            members[rows[category], column] = 1
+    return members.tocsr()
 
 
 @dataclass(frozen=True)
 class Guide:
-    categories: Ints
-    trust: Floats
-    vocabulary: Vocabulary
-    weights: csr_array
+    categories: Ints  # the id of each column
+    trust: Floats  # the guide's say in each category; the rest is the filer's
+    latent: Latent
+    names: csr_array  # (features, categories)
+    prototypes: Floats  # (categories, axes)
 
     @classmethod
     def learn(
@@ -37,39 +89,72 @@ class Guide:
         examples: Sequence[Example],
         unlabelled: Sequence[Tokens],
     ) -> "Guide | None":
-        taught = {category for example in examples for category in example.yes}
-        new = [category for category in wordings if category not in taught]
-        if not new or not unlabelled:
+        """None when there is nothing to add to what a filer learns from the same examples.
+
+        As in filing, a category with others beneath it is suggested only if people label it.
+        """
+        tree = Tree({**dict.fromkeys(wordings), **parents})
+        lessons, counted = _lessons(examples, tree)
+        leaves = tree.most_specific(frozenset(wordings))
+        categories = [one for one in wordings if one in leaves or counted[one]]
+        sizes = np.array([counted[one] for one in categories], np.float32)
+        if np.all(sizes >= (ENOUGH if unlabelled else 1)):
             return None
-        vocabulary = Vocabulary.of(count_terms(unlabelled))
-        if not len(vocabulary):
+        named, taught = [wordings[one] for one in categories], [one.tokens for one in lessons]
+        latent = Latent.learn(named, [*unlabelled, *taught][:SAMPLE])
+        if not latent:
             return None
-        weights = _vectors(vocabulary, [wordings[category] for category in new]).T.tocsr()
-        return cls(np.array(new), np.ones(len(new)), vocabulary, weights)
+        names, vectors = latent.vectors(named).T.tocsr(), latent.vectors([*named, *unlabelled])
+        known = _members(lessons, categories) @ latent.places(latent.vectors(taught))
+        prototypes = _grow(latent.places(vectors), (vectors @ names).toarray(), known)
+        trust = 1 / (1 + np.sqrt(sizes / EQUAL_SAY))
+        return cls(np.array(categories), trust, latent, names, prototypes)
 
     def advise(
         self, documents: Sequence[Tokens], verdicts: Sequence[list[Suggestion]]
     ) -> list[list[Suggestion]]:
-        scores = (_vectors(self.vocabulary, documents) @ self.weights).toarray()
-        advised = []
-        for row, found in zip(scores, verdicts, strict=True):
-            best, known = int(row.argmax()), {one.category for one in found}
-            own = Suggestion(int(self.categories[best]), float(row[best]), False)
-            adds = own.confidence > 0 and own.category not in known and len(found) < SUGGESTIONS
-            advised.append(sorted([*found, *[own] * adds], key=lambda one: -one.confidence))
-        return advised
+        """For each document, best first: its filings, and the best others up to three in all.
+
+        A filing keeps the confidence that passed its threshold; the others are blended.
+        """
+        return [
+            advice
+            for at in range(0, len(documents), BATCH)
+            for advice in self._advise(documents[at : at + BATCH], verdicts[at : at + BATCH])
+        ]
+
+    def _advise(
+        self, documents: Sequence[Tokens], verdicts: Sequence[list[Suggestion]]
+    ) -> list[list[Suggestion]]:
+        vectors = self.latent.vectors(documents)
+        fits = self.latent.places(vectors) @ self.prototypes.T + (vectors @ self.names).toarray()
+        blend = self.trust * _chances(fits, ADVISING)
+        columns = {category: at for at, category in enumerate(self.categories.tolist())}
+        say = (1 - self.trust).tolist()
+        for row, found in zip(blend, verdicts, strict=True):
+            for category, confidence, filed in found:
+                if (at := columns.get(category)) is not None:
+                    row[at] = 0 if filed else row[at] + say[at] * confidence
+
+        advice = [[one for one in found if one.filed] for found in verdicts]
+        for _ in range(SUGGESTIONS):
+            best = np.arange(len(blend)), blend.argmax(axis=1)
+            fields = self.categories.take(best[1]).tolist(), blend[best].tolist()
+            for found, category, confidence in zip(advice, *fields, strict=True):
+                if confidence and len(found) < SUGGESTIONS:
+                    found.append(Suggestion(category, confidence, False))
+            blend[best] = 0
+        return [sorted(found, key=attrgetter("confidence"), reverse=True) for found in advice]
 
     def to_bytes(self) -> bytes:
-        weights, vocabulary = self.weights, self.vocabulary
-        arrays = {"categories": self.categories, "trust": self.trust, "df": vocabulary.df}
-        arrays |= {"hashes": vocabulary.hashes, "documents": np.array(vocabulary.documents)}
-        arrays |= {"data": weights.data, "indices": weights.indices, "indptr": weights.indptr}
-        return pack(arrays, FORMAT)
+        arrays = {"categories": self.categories, "trust": self.trust, "prototypes": self.prototypes}
+        names = {part: getattr(self.names, part) for part in ("data", "indices", "indptr")}
+        return pack(arrays | names | self.latent.arrays(), FORMAT)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Guide":
-        a = unpack(data, FORMAT)
-        vocabulary = Vocabulary(a["hashes"], a["df"], documents=int(a["documents"]))
-        shape = (len(vocabulary), len(a["categories"]))
-        weights = csr_array((a["data"], a["indices"], a["indptr"]), shape=shape)
-        return cls(a["categories"], a["trust"], vocabulary, weights)
+        arrays = unpack(data, FORMAT)
+        shape = len(arrays["axes"]), len(arrays["categories"])
+        names = csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape)
+        latent = Latent.load(arrays)
+        return cls(arrays["categories"], arrays["trust"], latent, names, arrays["prototypes"])

@@ -1,10 +1,12 @@
-"""An editor's yes or no on a document and a category."""
+"""An editor's yes or no on documents and categories, and their word that the labels are complete."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from catalog.corpus import changelog
 from catalog.corpus.models import Corpus, Document
@@ -12,31 +14,61 @@ from catalog.taxonomy.models import Category, Label
 from portal.changes import undo
 from portal.changes.models import Edit
 
+Choices = Mapping[Document, list[Category]]
+NAMED = 3  # categories in a summary
+
+
+def label(user: Any, document: Document, category: Category, is_yes: bool) -> Edit:
+    return label_all(user, document.corpus, {document: [category]}, is_yes)
+
 
 @transaction.atomic
-def label(user: Any, document: Document, category: Category, is_yes: bool) -> Edit:
-    corpus, pair = document.corpus, {"document_id": document.pk, "category_id": category.pk}
+def label_all(
+    user: Any, corpus: Corpus, choices: Choices, is_yes: bool, complete: bool = False
+) -> Edit:
+    """Give each document the verdict on its categories, as one entry in the undo log."""
     changelog.lock(corpus)
-    before = Label.objects.filter(**pair).values("is_yes", "user_id").first()
-    Label.objects.update_or_create(**pair, defaults={"is_yes": is_yes, "user": user})
-    changelog.record(corpus, [document.pk], affects_training=True)
-    summary = (
-        _("Put “%(title)s” in %(category)s")
-        if is_yes
-        else _("Took “%(title)s” out of %(category)s")
-    )
-    summary %= {"title": Truncator(str(document)).chars(60), "category": category}
-    return undo.log(corpus, user, summary, restore_label, pair=pair, before=before, after=is_yes)
+    labels = []
+    for document, categories in choices.items():
+        for category in dict.fromkeys(categories):
+            pair = {"document_id": document.pk, "category_id": category.pk}
+            before = Label.objects.filter(**pair).values("is_yes", "user_id").first()
+            Label.objects.update_or_create(**pair, defaults={"is_yes": is_yes, "user": user})
+            labels.append({"pair": pair, "before": before})
+    ids = [document.pk for document in choices]
+    unfinished = corpus.documents.filter(pk__in=ids if complete else [], is_complete=False)
+    completed = list(unfinished.values_list("pk", flat=True))
+    unfinished.update(is_complete=True)
+    changelog.record(corpus, ids, affects_training=True)
+    summary = _summary(choices, is_yes, complete)
+    return undo.log(corpus, user, summary, restore, labels=labels, after=is_yes, opened=completed)
 
 
-def restore_label(
-    corpus: Corpus, pair: dict[str, int], before: dict[str, Any] | None, after: bool
-) -> None:
-    current = Label.objects.filter(**pair, is_yes=after)
-    if not current.exists():
-        raise undo.CannotUndo(_("That label has been changed or removed since."))
-    if before:
-        current.update(**before)
+def restore(corpus: Corpus, labels: list[dict[str, Any]], after: bool, opened: list[int]) -> None:
+    for one in labels:
+        current = Label.objects.filter(**one["pair"], is_yes=after)
+        if not current.exists():
+            raise undo.CannotUndo(_("That label has been changed or removed since."))
+        if one["before"]:
+            current.update(**one["before"])
+        else:
+            current.delete()
+    corpus.documents.filter(pk__in=opened).update(is_complete=False)
+    touched = {*opened, *(one["pair"]["document_id"] for one in labels)}
+    changelog.record(corpus, sorted(touched), affects_training=True)
+
+
+def _summary(choices: Choices, is_yes: bool, complete: bool) -> str:
+    names = list(dict.fromkeys(one.name for categories in choices.values() for one in categories))
+    if not names:
+        summary = _("Marked %(documents)s complete")
+    elif not is_yes:
+        summary = _("Took %(documents)s out of %(categories)s")
+    elif complete:
+        summary = _("Put %(documents)s in %(categories)s; marked complete")
     else:
-        current.delete()
-    changelog.record(corpus, [pair["document_id"]], affects_training=True)
+        summary = _("Put %(documents)s in %(categories)s")
+    title = _("“%s”") % Truncator(str(next(iter(choices)))).chars(60)
+    count = ngettext("%d document", "%d documents", len(choices)) % len(choices)
+    listed = ", ".join(names[:NAMED] + ["…"] * (len(names) > NAMED))
+    return summary % {"documents": title if len(choices) == 1 else count, "categories": listed}
