@@ -2,6 +2,7 @@ import os
 import re
 import subprocess
 import sys
+from math import hypot
 from urllib.request import urlopen
 
 from tests.installation import wait_for
@@ -18,6 +19,16 @@ def test_import_train_search_and_export_need_no_server(galpi):
     rows = {row["id"]: row for row in galpi.run("export", "--corpus", "뉴스")}
     assert rows[7]["filed"] == ["Economy/Finance"]
     assert galpi.run("corpus", "뉴스", "--time-zone", "Asia/Seoul")[0]["documents"] == 29
+
+
+def test_textbook_search_gives_the_numbers_of_a_hand_calculation(galpi):
+    texts = ["gold fire", "silver silver truck", "gold truck"]
+    galpi.run("import", galpi.file({"id": at, "text": text} for at, text in enumerate(texts)))
+    (found,) = galpi.run("search", "silver truck", "--preset", "textbook", "--idf", "ratio")
+    query = (3, 1.5)  # N/df of silver and of truck
+    cosines = [(6 * 3 + 1.5 * 1.5) / hypot(6, 1.5), 1.5 * 1.5 / hypot(1.5, 1.5)]
+    assert found["results"] == [1, 2]
+    assert found["scores"] == [round(cosine / hypot(*query), 4) for cosine in cosines]
 
 
 def test_bad_input_gets_one_sentence_and_a_failing_status(galpi):

@@ -7,6 +7,7 @@ from catalog.corpus.models import Role
 from catalog.taxonomy.models import Label
 from portal import pipeline, scheduler
 from portal.changes import categories, labelling, undo
+from portal.management.verb import run_job
 from tests.news import FINANCE, SOUP, about, labelled
 
 
@@ -70,6 +71,6 @@ def test_training_starts_by_itself_once_the_labels_have_settled(desk, monkeypatc
     desk.corpus.changes.update(created=F("created") - timedelta(minutes=1))
     scheduler.tick()
     assert trainings.count() == 1
-    desk.train()
+    assert run_job(trainings.get()).result["published"]
     scheduler.tick()
     assert trainings.count() == 1
