@@ -32,7 +32,7 @@ Row = dict[str, Any]
 
 COMPARE = Task("catalog.filing.comparing.compare", gettext_noop("Compare methods"), LONG)
 
-MOST_TRAINED, MOST_TESTED = 4000, 2000  # documents; a run then takes seconds in any corpus
+MOST_TRAINED, MOST_TESTED = 4000, 2000  # documents, which bounds a run's time
 REHEARSED = 40  # examples on which a method runs first, so that loading it is not timed
 KEPT = 5  # comparisons
 STEPS = 10  # of progress in a run

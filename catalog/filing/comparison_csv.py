@@ -12,7 +12,7 @@ COLUMNS = ("sweep", "value", *FIGURES, *TIMES, "error", "command")
 
 def command_for(job: Job, run: Row) -> str:
     """It gives the same figures for as long as the corpus's labels stay the same."""
-    corpus, file = f"--corpus={job.corpus.name}", f"./{job.corpus.name}.jsonl"
+    corpus, file = f"--corpus={job.corpus.name}", f"comparison-{job.pk}.jsonl"
     sizes = ["--train", str(run["train"]), "--test", str(run["test"])]
     evaluate = ["galpi", "evaluate", "categories", file, corpus, *sizes, *run["arguments"]]
     export = ["galpi", "export", corpus]

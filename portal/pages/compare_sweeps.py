@@ -47,7 +47,8 @@ class Entry:
 
     @property
     def training_address(self) -> str:
-        return reverse("models", args=[self.job.corpus.name], query=self.run["settings"])
+        options = sorted(self.run["settings"].items())
+        return reverse("models", args=[self.job.corpus.name], query=options)
 
     @property
     def figures(self) -> Row:

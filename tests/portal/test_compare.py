@@ -96,7 +96,7 @@ def test_an_editor_reads_the_charts_and_finds_a_wrong_label(desk, editor, brief)
 
     overview = editor.get(address("compare")).text
     assert overview.count("<svg height") == 2 and "<td>75.0%</td>" in overview
-    assert f'href="{address("models")}?method=svm&amp;cost=1.0"' in overview
+    assert f'href="{address("models")}?cost=1.0&amp;method=svm"' in overview
     detail = editor.get(address("comparison-run", job.pk, 0)).text
     assert f'href="{address("document", desk.document("slip").pk)}"' in detail
     assert 'class="square wrong' in detail and "English" in detail and MARKUP not in detail
@@ -161,4 +161,5 @@ def test_the_matrix_gathers_small_categories_and_loses_no_document():
     picture = matrix(cells)
     assert len(picture.headings) == MOST_SHOWN + 2
     counts = {square.row.name: square.documents for square in picture.squares}
+    assert [square.kind for square in picture.squares[:2]] == ["right", "wrong"]
     assert (counts["C30"], counts["Other categories"]) == (30, sum(range(31 - MOST_SHOWN)))

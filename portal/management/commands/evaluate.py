@@ -1,3 +1,5 @@
+import atexit
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +28,7 @@ class Command(Verb):
             task.add_arguments(one)
 
     def handle(self, *args: Any, task: str, file: Path, corpus: str | None, **options: Any) -> None:
+        atexit.register(gc.freeze)  # collecting numba's objects would delay the exit by 0.3 s
         lender = corpus_named(corpus) if corpus else None
         source = Source(file, lender, options["dates"], options["encoding"])
         try:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from django.core.management import CommandError
@@ -50,6 +51,10 @@ class Source:
 
     def records(self) -> list[Record]:
         """In the file's order. Of rows with one id the last counts. Raises `BadFile`."""
+        from engine.text.language import identify
+
+        # Unpacking the language model takes half a second, and needs no GIL.
+        Thread(target=identify, args=["", ""]).start()
         dates = Dates(self.corpus.zone if self.corpus else UTC, self.dates, self._date_column)
         found = {}
         for line, cells in self.rows():
