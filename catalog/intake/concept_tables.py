@@ -56,7 +56,11 @@ def _column(heading: str) -> tuple[str, str] | None:
 
 @lru_cache(maxsize=256)
 def _columns(headings: tuple[str, ...]) -> dict[tuple[str, str], str]:
-    return {column: heading for heading in reversed(headings) if (column := _column(heading))}
+    found: dict[tuple[str, str], str] = {}
+    for heading in headings:
+        if column := _column(heading):
+            found.setdefault(column, heading)
+    return found
 
 
 def _count(headings: tuple[str, ...]) -> int:

@@ -71,10 +71,10 @@ def read_skos(content: bytes, syntax: str) -> Vocabulary:
         return [storable(str(text)).strip() for text in _literals(graph, subject, predicates)]
 
     concepts = []
-    for subject in dict.fromkeys(one for name in _NAMES for one in graph.subjects(name)):
-        if subject not in typed and subject not in labelled:
-            continue
+    for subject in dict.fromkeys(graph.subjects()):
         names = _literals(graph, subject, _NAMES[:2]) or _literals(graph, subject, _NAMES)
+        if not names or (subject not in typed and subject not in labelled):
+            continue
         uri = storable(str(subject)) if isinstance(subject, URIRef) else None
         concept = Concept(
             place=uri or "a concept without a URI",
@@ -89,7 +89,8 @@ def read_skos(content: bytes, syntax: str) -> Vocabulary:
             is_retired=any(one not in ("false", "0") for one in strings(subject, *_RETIRED)),
         )
         concepts.append(concept)
-    if not any(concept.synonyms for concept in concepts):
-        for concept in concepts:
-            concept.synonyms = None  # a vocabulary without any leaves the editors' own alone
+    for field in ("descriptions", "synonyms", "see_also"):
+        if not any(getattr(concept, field) for concept in concepts):
+            for concept in concepts:  # a vocabulary without any leaves the editors' own alone
+                setattr(concept, field, None)
     return Vocabulary(concepts, is_whole=True)

@@ -147,7 +147,8 @@ class Tree:
             for pk, one in self.categories.items()
             if key in name_key("\n".join([*one.all_names, *one.synonyms, one.code]))
         )
-        return list(dict.fromkeys([*self.named(text.strip()), *partly]))
+        ranked = sorted(partly, key=lambda pk: key not in name_key(str(self.categories[pk])))
+        return list(dict.fromkeys([*self.named(text.strip()), *ranked]))
 
     def ensure(self, path: str) -> Category:
         """The category at a path, made with its ancestors if need be."""

@@ -2,7 +2,6 @@ import re
 from typing import Any
 
 from django import forms
-from django.contrib.admin.widgets import FilteredSelectMultiple
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
@@ -30,14 +29,13 @@ class CategoryForm(forms.ModelForm):
     names = Lines(
         label=_("Other languages"),
         required=False,
-        help_text=_("One name to a line, after its language: ko: 경제"),
+        help_text=_("One to a line, such as “ko: 경제”."),
     )
     synonyms = Lines(label=_("Synonyms"), required=False, help_text=_("One to a line."))
-    see_also = forms.TypedMultipleChoiceField(
+    see_also = Lines(
         label=_("See also"),
         required=False,
-        coerce=int,
-        widget=FilteredSelectMultiple(_("categories"), is_stacked=False),
+        help_text=_("Other categories, one to a line, by name, path or code."),
     )
 
     class Meta:
@@ -64,9 +62,9 @@ class CategoryForm(forms.ModelForm):
             if other != pk
         ]
         fields["parent"].choices = [("", _("None: at the top")), *choices]
-        fields["see_also"].choices = choices
         if pk:
-            self.initial.update(parent=trees[0].parents[pk], see_also=trees[0].see_also(pk))
+            links = [trees[0].paths[other] for other in trees[0].see_also(pk)]
+            self.initial.update(parent=trees[0].parents[pk], see_also=links)
 
     def clean_name(self) -> str:
         return one_line(self.cleaned_data["name"])
@@ -97,14 +95,19 @@ class CategoryForm(forms.ModelForm):
             names[tag] = found[2]
         return names
 
+    def _linked(self, tree: Tree, line: str) -> int:
+        if len(found := tree.named(line)) == 1:
+            return found[0]
+        several = _("Several categories are named “%s”; give its path.")
+        message = several if found else _("There is no category “%s”.")
+        raise ValidationError({"see_also": message % line})
+
     def clean(self) -> None:
         if self.errors:
             return
         given, pk = dict(self.cleaned_data), self.instance.pk
         self.corpus: Corpus = given.pop("corpus", None) or self.instance.corpus
-        if self.corpus.categories.filter(pk__in=given["see_also"]).count() < len(given["see_also"]):
-            raise ValidationError(_("A category cannot refer to one of another corpus."))
-        if set(given["see_also"]) == set(self.initial.get("see_also", [])):
-            del given["see_also"]
+        tree = Tree(self.corpus)
+        given["see_also"] = [self._linked(tree, line) for line in given["see_also"]]
         self.change = category_edits.edit(pk, **given) if pk else category_edits.add(**given)
         self.effects = categories.preview(self.corpus, self.change)

@@ -67,6 +67,9 @@ def test_names_and_synonyms_are_saved_and_find_the_category(desk, editor):
     assert desk.category("07").wording == "Sport\n체육\n体育\nathletics"
     assert "zh-Hans: 体育" in editor.get(address).text
     assert ">Sport<" in editor.get(CATEGORIES, {"q": "체육"}).text
+    editor.post(address, form | {"see_also": "finance"})
+    assert desk.category("07").see_also == [desk.category("Economy/Finance").pk]
+    assert "no category “Chess”" in editor.post(address, form | {"see_also": "Chess"}).text
     assert "a colon and a name" in editor.post(address, form | {"names": "체육"}).text
 
 
@@ -118,6 +121,7 @@ def test_an_administrator_edits_words_and_members(desk, client, admin_user):
     desk.load(overnight())
     client.force_login(desk.member(Role.ADMINISTRATOR))
     form = {"name": "main", "kind": "stream", "time_zone": "UTC", "synonyms": "comet, meteor"}
+    form["labelling"] = "auto"
     members = {"TOTAL_FORMS": 1, "INITIAL_FORMS": 0, "0-user": admin_user.pk, "0-role": Role.READER}
     form |= {f"memberships-{key}": value for key, value in members.items()}
     assert client.post(f"/admin/corpus/corpus/{desk.corpus.pk}/change/", form).status_code == 302

@@ -17,6 +17,7 @@ Sport,0700,http://example.org/7,"Games,
 indoors or out","games; play",=SUM(A1)/AC\\/DC,,en,체육
 =SUM(A1),007,,@home,"[""a; b"", ""-c""]",,,,+1
 =SUM(A1)/AC\\/DC,1e5,,,,Sport,yes,,
+=SUM(A1)/Sport,,,,,,,en,
 """
 
 
