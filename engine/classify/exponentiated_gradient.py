@@ -17,6 +17,7 @@ from engine.classify.methods import Arrays, ExponentiatedGradient
 from engine.classify.online import learn_each
 from engine.classify.targets import UNKNOWN, YES, Targets
 
+FEATURES_PER_UNIT = 200  # a larger vocabulary needs more weight to share out
 DRIFT = 100.0  # how far the running sum may move before rounding errors call for a true one
 
 
@@ -43,8 +44,8 @@ def _descend(
 
 
 def learn(vectors: csr_array, targets: Targets, method: ExponentiatedGradient, crew: Crew) -> Dense:
-    kernel = partial(_descend, method.rate, method.total)
-    return learn_each(kernel, vectors, targets, method, crew)
+    total = method.total or max(vectors.shape[1] / FEATURES_PER_UNIT, 1.0)
+    return learn_each(partial(_descend, method.rate, total), vectors, targets, method, crew)
 
 
 def load(arrays: Arrays, method: ExponentiatedGradient) -> Dense:

@@ -6,6 +6,7 @@ document's words are to those of the nearest category.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -39,6 +40,8 @@ def _nearness_of_members(vectors: csr_array, members: csr_array, sums: csr_array
 
 @dataclass(frozen=True)
 class Gate:
+    name: ClassVar = "gate"
+
     space: Space
     centroids: Linear
     floor: float

@@ -13,12 +13,12 @@ class Gauge(NamedTuple):
     unit: float = 1.0
 
     @classmethod
-    def fit(cls, scores: Floats, signs: Ints) -> "Gauge":
-        """From the scores of examples, some of which have a category."""
+    def fit(cls, scores: Floats, signs: Ints, blank: float) -> "Gauge":
+        """From the scores of examples, some of which have a category, and of an empty text."""
         belongs = signs == YES
         member = float(np.median(scores[belongs]))
         rivals = np.where(belongs, -np.inf, scores).max(axis=1)[~belongs.all(axis=1)]
-        rival = float(np.median(rivals)) if len(rivals) else member
+        rival = float(np.median(rivals)) if len(rivals) else min(blank, member - 1)
         # A method that hardly tells them apart must not have its noise magnified.
         unit = max(member - rival, float(np.std(scores[belongs]))) or 1.0
         return cls(member - unit, unit)

@@ -110,7 +110,7 @@ class ExponentiatedGradient(Method):
     rate: float = option(1.0, _RATE, least=1e-9, most=100)
     passes: int = option(5, _PASSES, least=1, most=1000)
     shuffle: bool = option(True, _SHUFFLE)
-    total: float = option(100.0, "What a category's weights add up to", least=1e-6, most=1e6)
+    total: float = option(0.0, "What a category's weights add up to; 0 chooses", most=1e6)
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Bools, Floats
+from engine.classify.field import Field
 from engine.classify.gate import Gate
 from engine.classify.gauge import Gauge
 from engine.classify.methods import Arrays
@@ -14,7 +16,7 @@ from engine.classify.occlusion import token_weights
 from engine.classify.parts import named, part
 from engine.classify.selected import Selected
 from engine.classify.settings import Settings
-from engine.classify.space import Space
+from engine.classify.space import BATCH, Space
 from engine.text.tokens import Tokens
 
 
@@ -29,12 +31,18 @@ class Reader:
     space: Space
     model: Selected
     gauge: Gauge
-    gate: Gate | None
+    gates: Sequence[Gate | Field]
+
+    def admits(self, documents: Sequence[Tokens]) -> Bools:
+        admitted = np.ones(len(documents), bool)
+        for gate, at in product(self.gates, range(0, len(documents), BATCH)):
+            admitted[at : at + BATCH] &= gate.admits(documents[at : at + BATCH])
+        return admitted
 
     def read(self, documents: Sequence[Tokens]) -> Reading:
         vectors = self.space.vectors(documents)
         known = np.diff(vectors.indptr) > 0
-        familiar = known & self.gate.admits(documents) if self.gate else known
+        familiar = known & self.admits(documents)
         return Reading(self.gauge.read(self.model.scores(vectors)), known, familiar)
 
     def weights(self, document: Tokens, column: int) -> list[float]:
@@ -47,14 +55,16 @@ class Reader:
         return token_weights(document, evidence)
 
     def arrays(self) -> Arrays:
-        gate = named("gate", self.gate.arrays()) if self.gate else {}
-        return {**self.space.arrays(), **self.model.arrays(), **gate, "gauge": np.array(self.gauge)}
+        arrays = {**self.space.arrays(), **self.model.arrays(), "gauge": np.array(self.gauge)}
+        for gate in self.gates:
+            arrays |= named(gate.name, gate.arrays())
+        return arrays
 
     @classmethod
     def load(cls, arrays: Arrays, settings: Settings) -> "Reader":
-        space, gate = (
+        return cls(
             Space.load(arrays, settings.recipe, settings.is_textbook),
-            part("gate", arrays),
+            Selected.load(arrays, settings),
+            Gauge(*map(float, arrays.get("gauge", ()))),
+            [kind.load(own) for kind in (Gate, Field) if (own := part(kind.name, arrays))],
         )
-        gauge = Gauge(*map(float, arrays.get("gauge", ())))
-        return cls(space, Selected.load(arrays, settings), gauge, Gate.load(gate) if gate else None)

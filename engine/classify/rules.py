@@ -47,7 +47,8 @@ def _simplified(
     least = error(failures)
     for feature, wanted in path.items():
         fewer = failures - (having[feature] != wanted)
-        if (not wanted or sum(kept.values()) > 1) and (rate := error(fewer)) <= least:
+        is_last = (sum(kept.values()) if wanted else len(kept)) == 1
+        if not is_last and (rate := error(fewer)) <= least:
             failures, least = fewer, rate
             del kept[feature]
     return kept, int(np.sum(failures == 0)), int(belongs[failures == 0].sum())
@@ -60,12 +61,12 @@ def rules_of(
     hashes: Hashes,
     documents: Sequence[Tokens],
 ) -> dict[int, list[Rule]]:
-    """Each category's rules, most productive first. A query needs a word that must be there."""
+    """Each category's rules, most productive first."""
     spellings = _spellings(hashes[forest.tests[forest.tests != LEAF]], documents)
     by_feature, rulebook = vectors.tocsc(), {}
     for column, (category, root) in enumerate(zip(targets.categories, forest.roots, strict=True)):
         signs = targets.contrasted(slice(column, column + 1))[:, 0]
-        paths, known = [one for one in forest.paths(root) if any(one.values())], signs != UNKNOWN
+        paths, known = [one for one in forest.paths(root) if one], signs != UNKNOWN
         features = sorted({feature for path in paths for feature in path})
         having = dict(zip(features, by_feature[:, features].toarray()[known].T > 0, strict=True))
         rules = set()

@@ -10,6 +10,7 @@ from engine.arrays import Floats
 from engine.classify import folds
 from engine.classify.crew import Crew
 from engine.classify.examples import CannotTrain, Example, Rule
+from engine.classify.field import Field
 from engine.classify.forest import Forest
 from engine.classify.gate import Gate
 from engine.classify.gauge import Gauge
@@ -20,7 +21,7 @@ from engine.classify.rules import rules_of
 from engine.classify.selected import Selected
 from engine.classify.settings import Settings
 from engine.classify.space import BATCH, Space
-from engine.classify.targets import Targets
+from engine.classify.targets import YES, Targets
 from engine.classify.tree import Tree
 from engine.text.tokens import Tokens
 
@@ -33,10 +34,11 @@ class Learned(NamedTuple):
 
 
 def _gauge(model: Selected, trial: folds.Trial, vectors: csr_array, targets: Targets) -> Gauge:
-    if np.any(trial.signs > 0):
-        return Gauge.fit(trial.scores, trial.signs)
+    blank = float(model.scores(csr_array((1, vectors.shape[1]), dtype=np.float32)).max())
+    if np.any(trial.signs == YES):
+        return Gauge.fit(trial.scores, trial.signs, blank)
     members = np.unique(targets.members().nonzero()[0])[:BATCH]  # too few to hold any out
-    return Gauge.fit(model.scores(vectors[members]), targets.rows(members).signs())
+    return Gauge.fit(model.scores(vectors[members]), targets.rows(members).signs(), blank)
 
 
 def learn(
@@ -61,16 +63,20 @@ def learn(
 
     trial = folds.held_out(teach, vectors, targets, dealt, crew.during(0.15, 0.75))
     model = Selected.learn(settings, vectors, targets, crew.during(0.75, 1))
-    gauge, gate, nesting = Gauge(), None, tree.nesting(targets.categories)
-    if not is_textbook and not settings.is_on_scale:
-        gauge, gate = _gauge(model, trial, vectors, targets), Gate.learn(documents, targets)
-        trial = trial._replace(scores=gauge.read(trial.scores))
-    if is_textbook:
+    gauge, gates, nesting = Gauge(), list[Gate | Field](), tree.nesting(targets.categories)
+    if settings.is_textbook:
         judge = Judge.untuned(targets, nesting, settings.learner.boundary)
     else:
-        judge = Judge.fit(trial, targets, nesting, has_floor=gate is None)
+        if not settings.is_on_scale:
+            gauge = _gauge(model, trial, vectors, targets)
+            trial = trial._replace(scores=gauge.read(trial.scores))
+            gates.append(Gate.learn(documents, targets))
+        judge = Judge.fit(trial, targets, nesting, has_floor=settings.is_on_scale)
+        gates += filter(None, [Field.learn(documents, targets, unlabelled)])
 
-    verdicts = judge.verdicts(trial.scores, np.diff(vectors.indptr).take(trial.rows) > 0)
+    reader = Reader(space, model, gauge, gates)
+    familiar = reader.admits(documents) & (np.diff(vectors.indptr) > 0)
+    verdicts = judge.verdicts(trial.scores, familiar.take(trial.rows))
     held_out = HeldOut.of(trial, verdicts, targets.categories, len(examples))
     rulebook = {}
     if isinstance(model.scorer, Forest):
@@ -79,7 +85,7 @@ def learn(
             model.scorer, vectors[:, kept], targets, space.hashes()[kept], documents
         )
     crew.progress(1)
-    return Learned(Reader(space, model, gauge, gate), judge, held_out, rulebook)
+    return Learned(reader, judge, held_out, rulebook)
 
 
 def _no_features(settings: Settings, has_thesaurus: bool) -> str:

@@ -24,7 +24,7 @@ def _entries(stream: Stream, title_weight: float) -> Counts:
     return count_phrases(stream, title_weight, 1, LONGEST)
 
 
-def _unit(rows: Floats) -> Floats:
+def unit(rows: Floats) -> Floats:
     return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
 
 
@@ -33,12 +33,12 @@ def _nearness(vectors: csr_array, clusters: int) -> Floats:
     from sklearn.utils.extmath import randomized_svd
 
     axes, strengths, _ = randomized_svd(vectors.T, AXES, n_iter=3, random_state=0)
-    places, size = _unit(axes * strengths), len(axes)
+    places, size = unit(axes * strengths), len(axes)
     centres = places[np.random.default_rng(0).permutation(size)[:clusters]]
     for _ in range(ROUNDS):
         nearest = (places @ centres.T).argmax(axis=1)
         held = (np.ones(size, np.float32), (nearest, np.arange(size)))
-        centres = _unit(csr_array(held, (len(centres), size)) @ places)
+        centres = unit(csr_array(held, (len(centres), size)) @ places)
     return places @ centres.T
 
 

@@ -1,6 +1,6 @@
+import math
 import subprocess
 import sys
-import threading
 
 import numpy as np
 import pytest
@@ -8,127 +8,37 @@ import pytest
 from engine.classify import folds
 from engine.classify.examples import CannotTrain, Example
 from engine.classify.filer import Filer, train
-from engine.classify.settings import Settings
 from engine.classify.targets import NO, UNKNOWN, YES, Targets
 from engine.classify.tree import Tree
-from engine.text.analysis import analyse
-from engine.text.tokens import Text
-
-FINANCE, SPORT, TENNIS, ROWING, WEATHER = 10, 20, 21, 22, 30
-PARENTS = {FINANCE: None, SPORT: None, TENNIS: SPORT, ROWING: SPORT, WEATHER: None}
-WORDS = {
-    FINANCE: "bank shares profit investors bond inflation dividend loan market earnings",
-    SPORT: "coach stadium athletes medal league doping fans referee trophy season",
-    TENNIS: "racket serve volley tiebreak baseline deuce backhand lob umpire clay",
-    ROWING: "oars regatta coxswain sculls stroke boathouse crew river rigger bow",
-    WEATHER: "rain storm forecast frost wind humid thunder drizzle snow fog",
-}
-FILLER = "the a of on said today people new after week city report"
-STORIES = {
-    FINANCE: [
-        "The central bank raised interest rates to slow inflation",
-        "Shares fell as investors sold bank stocks on the market",
-        "Quarterly profit rose and the company raised its dividend",
-        "Bond yields climbed after the inflation report worried investors",
-        "The stock market closed higher on strong company earnings",
-        "The bank cut its profit forecast as interest on loans fell",
-    ],
-    SPORT: [
-        "The striker scored twice and the team won the match",
-        "The coach praised his players after the league victory",
-        "A late goal sent the team into the cup final",
-        "Fans filled the stadium for the last match of the season",
-        "The goalkeeper saved a penalty in the league final",
-        "The champions lost the match and the coach blamed the referee",
-    ],
-}
-SOUP = "Chop the onions, simmer them in the broth with lentils, and serve the soup with bread"
-
-every_method = pytest.mark.parametrize("method", ["svm"])
-
-
-def tokens(text):
-    return analyse([Text(text=text)])[0]
-
-
-def invented(*categories, count=20, seed=0, **options):
-    """Examples made of their categories' words, among words that all share."""
-    random = np.random.default_rng([seed, *categories])
-    lists = [FILLER, *(WORDS[category] for category in categories)]
-    texts = [
-        Text(text=" ".join(word for one in lists for word in random.choice(one.split(), 8)))
-        for _ in range(count)
-    ]
-    return [Example(one, frozenset(categories), **options) for one in analyse(texts)]
-
-
-def each_of(*categories, **options):
-    return [example for category in categories for example in invented(category, **options)]
-
-
-def stories(*categories, **options):
-    return [Example(tokens(s), frozenset([c]), **options) for c in categories for s in STORIES[c]]
-
-
-def filed(filer, text):
-    return {one.category for one in filer.file([tokens(text)])[0] if one.filed}
-
-
-@every_method
-@pytest.mark.parametrize("complete", [True, False])
-def test_a_dozen_examples_file_clear_cases_and_leave_a_soup_recipe_alone(method, complete):
-    filer = train(
-        stories(FINANCE, SPORT, complete=complete), PARENTS, Settings.of({"method": method})
-    )
-    assert filed(filer, "Investors bought shares after the bank reported a profit") == {FINANCE}
-    assert filed(filer, "The team won the league with a goal in the last match") == {SPORT}
-    assert filed(filer, SOUP) == set()
-    assert filer.file([tokens(SOUP)])[0]
-
-
-@every_method
-def test_a_corpus_with_one_category_files_only_what_belongs(method):
-    filer = train(stories(FINANCE), PARENTS, Settings.of({"method": method}))
-    assert filed(filer, "Investors bought shares after the bank reported a profit") == {FINANCE}
-    assert filed(filer, SOUP) == set()
-
-
-@every_method
-@pytest.mark.parametrize("others", [[], [FINANCE, TENNIS]])
-def test_a_category_with_one_example_is_learned(method, others):
-    filer = train(
-        each_of(*others) + invented(WEATHER, count=1), PARENTS, Settings.of({"method": method})
-    )
-    assert filed(filer, WORDS[WEATHER]) == {WEATHER}
+from tests.lessons import (
+    FINANCE,
+    PARENTS,
+    ROWING,
+    SOUP,
+    SPORT,
+    TENNIS,
+    WEATHER,
+    WORDS,
+    each_of,
+    filed,
+    invented,
+    tokens,
+    trained,
+)
 
 
 @pytest.mark.parametrize(
-    ("texts", "yes", "method", "missing"),
+    ("texts", "yes", "missing"),
     [
-        ([], [], "svm", "No document has a category"),
-        (["bank"], [], "svm", "No document has a category"),
-        (["bank"], [999], "svm", "No document has a category"),
-        (["", "!"], [FINANCE], "svm", "no words"),
+        ([], [], "No document has a category"),
+        (["bank"], [], "No document has a category"),
+        (["bank"], [999], "No document has a category"),
+        (["", "!"], [FINANCE], "no words"),
     ],
 )
-def test_training_says_what_is_missing(texts, yes, method, missing):
+def test_training_says_what_is_missing(texts, yes, missing):
     with pytest.raises(CannotTrain, match=missing):
-        train(
-            [Example(tokens(text), frozenset(yes)) for text in texts],
-            PARENTS,
-            Settings.of({"method": method}),
-        )
-
-
-@every_method
-def test_only_a_document_with_nothing_known_gets_no_suggestions(method):
-    filer = train(
-        each_of(FINANCE, TENNIS, ROWING, WEATHER), PARENTS, Settings.of({"method": method})
-    )
-    empty, unknown, known = filer.file([tokens(""), tokens("zzqx 银行"), tokens("bank loan")])
-    assert empty == unknown == filer.file([]) == []
-    assert [one.filed for one in known] == [True, False, False]
-    assert known == sorted(known, key=lambda one: -one.confidence)
+        train([Example(tokens(text), frozenset(yes)) for text in texts], PARENTS)
 
 
 def test_a_corpus_of_single_labels_files_a_document_once():
@@ -191,36 +101,74 @@ def test_confidence_is_about_the_share_that_is_right_when_labels_are_noisy():
     assert np.mean([guess.confidence for guess in best]) == pytest.approx(right, abs=0.06)
 
 
-@every_method
-def test_the_same_examples_give_the_same_model_saved_or_not_in_a_batch_or_not(method):
-    examples = each_of(FINANCE, SPORT, TENNIS)
-    documents = [example.tokens for example in each_of(*WORDS, count=2, seed=1)]
-    filer = train(examples, PARENTS, Settings.of({"method": method}))
-    assert filer.to_bytes() == train(examples, PARENTS, Settings.of({"method": method})).to_bytes()
-    found = filer.file(documents)
-    assert found == Filer.from_bytes(filer.to_bytes()).file(documents)
-    assert found == [filer.file([document])[0] for document in documents]
-
-
-def test_progress_rises_to_one_on_the_calling_thread():
-    reports = []
-    examples = each_of(FINANCE, TENNIS)
-    train(examples, PARENTS, progress=lambda share: reports.append((share, threading.get_ident())))
-    shares, threads = zip(*reports, strict=True)
-    assert list(shares) == sorted(shares)
-    assert shares[-1] == 1
-    assert set(threads) == {threading.get_ident()}
-
-
-def test_progress_cancels_training_by_raising():
-    def cancel(share):
-        if share > 0.3:
-            raise InterruptedError
-
-    with pytest.raises(InterruptedError):
-        train(each_of(FINANCE, TENNIS), PARENTS, progress=cancel)
-
-
-def test_examples_and_methods_import_without_numpy():
-    code = "import sys, engine.classify.examples, engine.classify.methods; print(*sys.modules)"
+def test_examples_and_settings_import_without_numpy():
+    code = "import sys, engine.classify.examples, engine.classify.settings; print(*sys.modules)"
     assert "numpy" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
+
+
+def test_a_categorys_own_threshold_decides_and_infinity_only_suggests():
+    filer, story = train(each_of(FINANCE, TENNIS, WEATHER), PARENTS), tokens(WORDS[FINANCE])
+    [[best, *_]] = filer.file([story])
+    assert 0 < filer.threshold(FINANCE) < best.confidence
+    assert filer.threshold(SPORT) is None
+    assert filer.file([story], {FINANCE: best.confidence})[0][0] == best
+    assert filer.file([story], {FINANCE: math.inf})[0][0] == best._replace(filed=False)
+
+
+def test_a_category_that_is_left_out_does_not_spill_its_documents_into_others():
+    filer = train(each_of(FINANCE, TENNIS, ROWING, WEATHER), PARENTS)
+    [found] = filer.file([tokens(WORDS[FINANCE])], {TENNIS: 0, ROWING: 0, WEATHER: 0}, [FINANCE])
+    assert {one.category for one in found if not one.filed} == {TENNIS, ROWING, WEATHER}
+
+
+def test_the_labels_option_overrides_what_the_examples_suggest():
+    filer = trained(each_of(FINANCE, TENNIS, WEATHER), labels="multi")
+    [found] = filer.file([tokens(f"{WORDS[FINANCE]} {WORDS[TENNIS]}")], {FINANCE: 0.1, TENNIS: 0.1})
+    assert {one.category for one in found if one.filed} == {FINANCE, TENNIS}
+
+
+def test_an_explanation_gives_each_reason():
+    filer, story = train(each_of(FINANCE, TENNIS, WEATHER), PARENTS), tokens(WORDS[FINANCE])
+    assert filer.explain(story, FINANCE).reason == "filed"
+    assert filer.explain(story, FINANCE, {FINANCE: math.inf})[1:3] == (math.inf, "below")
+    assert filer.explain(story, FINANCE, without=[FINANCE]).reason == "below"
+    assert filer.explain(story, TENNIS, {TENNIS: 0}).reason == "outranked"
+    assert filer.explain(tokens(SOUP), FINANCE).reason == "unfamiliar"
+    assert filer.explain(story, ROWING)[2:] == ("unlearned", [0] * 10)
+
+
+def test_a_very_long_document_is_explained_by_its_telling_words():
+    filer = train(each_of(FINANCE, TENNIS), PARENTS)
+    weights = filer.explain(tokens(" ".join(map(str, range(5000))) + " dividend"), FINANCE).weights
+    assert np.argmax(weights) == 5000
+
+
+def test_held_out_figures_point_at_a_wrong_label_and_are_saved():
+    examples = each_of(FINANCE, TENNIS) + invented(WEATHER, count=1)
+    examples[0] = examples[0]._replace(yes=frozenset([TENNIS]))
+    held_out = Filer.from_bytes(train(examples, PARENTS).to_bytes()).held_out
+    wrong, *right, unscored = zip(held_out.hits, held_out.errors, strict=True)
+    assert (wrong, unscored) == ((0, 2), (0, 0))
+    assert right.count((1, 0)) > 35
+    assert [held_out.support(one) for one in (FINANCE, TENNIS, WEATHER, 999)] == [19, 21, 0, 0]
+    curve = held_out.curve(TENNIS)
+    assert curve == sorted(curve)
+    assert curve[0][1:] == (1, 20 / 21)
+    assert curve[-1][1:] == (1, 1 / 21)
+    assert held_out.curve(WEATHER) == held_out.curve(999) == []
+
+
+def test_unlabelled_documents_keep_a_neighbouring_field_out_of_a_few_categories():
+    examples = invented(FINANCE) + invented(SPORT, TENNIS)
+    examples[20:] = [one._replace(yes=frozenset([TENNIS])) for one in examples[20:]]
+    stream = [(FINANCE,), (SPORT, TENNIS), (SPORT, ROWING)]
+    unlabelled = [one.tokens for own in stream for one in invented(*own, count=120, seed=1)]
+
+    def shares(filer):
+        found = [filer.file([one.tokens for one in invented(*own, seed=2)]) for own in stream]
+        return [np.mean([listed[0].filed for listed in own]) for own in found]
+
+    assert shares(trained(examples))[2] > 0.5
+    finance, tennis, rowing = shares(Filer.from_bytes(trained(examples, unlabelled).to_bytes()))
+    assert min(finance, tennis) > 0.7
+    assert rowing == 0
