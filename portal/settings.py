@@ -3,6 +3,7 @@
 import gc
 import os
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
@@ -91,11 +92,16 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-DATABASES = {
-    "default": dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True)
-    if (url := os.environ.get("DATABASE_URL"))
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_FOLDER / "galpi.sqlite3")}
-}
+_EMBEDDED = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_FOLDER / "galpi.sqlite3")}
+try:
+    _given = os.environ.get("DATABASE_URL")
+    DATABASES: dict[str, Any] = {
+        "default": dj_database_url.parse(_given, conn_max_age=600, conn_health_checks=True)
+        if _given
+        else _EMBEDDED
+    }
+except ValueError:
+    raise SystemExit("DATABASE_URL must look like postgres://user:password@host/name.") from None
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         # A transaction that reads before it writes would otherwise fail at once when contended.

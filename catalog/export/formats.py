@@ -4,6 +4,8 @@ import csv
 import io
 import json
 import re
+import shutil
+import tempfile
 from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import IO, Any
@@ -54,14 +56,17 @@ def write_workbook(table: Table, file: IO[bytes]) -> None:
     from xlsxwriter import Workbook
 
     header = next(table)
-    with Workbook(file, {"constant_memory": True, "use_zip64": True}) as workbook:
-        at = SHEET_ROWS
-        for row in table:
-            if at == SHEET_ROWS:
-                sheet, at = workbook.add_worksheet(), 1
-                _write_row(sheet, 0, header)
-            _write_row(sheet, at, row)
-            at += 1
+    with tempfile.TemporaryFile() as whole:
+        with Workbook(whole, {"constant_memory": True, "use_zip64": True}) as workbook:
+            at = SHEET_ROWS
+            for row in table:
+                if at == SHEET_ROWS:
+                    sheet, at = workbook.add_worksheet(), 1
+                    _write_row(sheet, 0, header)
+                _write_row(sheet, at, row)
+                at += 1
+        whole.seek(0)
+        shutil.copyfileobj(whole, file)
 
 
 def _write_row(sheet: Any, at: int, row: list[Any]) -> None:

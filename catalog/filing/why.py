@@ -88,6 +88,10 @@ def _ask_model(answer: Why, batch: Batch, policies: Policies, standing: Standing
     limits, tokens = policies.limits(filer), batch.entries[0].tokens
     found = filer.explain(tokens, category, limits, policies.unusable(filer))
     answer.confidence, answer.weights = found.confidence, found.weights
+    rivals = [one.category for one in standing.verdicts if one.category != category]
+    if rivals and filer.judge.thresholds.single_label:  # what speaks for the rival speaks against
+        theirs = filer.explain(tokens, rivals[0]).weights
+        answer.weights = [own - other for own, other in zip(found.weights, theirs, strict=True)]
     if limits.get(category) == math.inf:
         answer.machine = (
             _("The category is suggest only, so an editor decides.")

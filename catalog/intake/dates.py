@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from dateutil import parser
 
@@ -13,14 +13,17 @@ from catalog.intake.errors import BadFile, BadRow
 ORDERS = ("day-first", "month-first")
 YEARS = range(1000, 9999)
 
-_NUMERIC = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(?:\d{4}|\d{2})(?!\d)")
+_NUMERIC = re.compile(r"(?<![\d./-])(\d{1,2})([./-]) ?(\d{1,2})\2 ?(?:\d{4}|\d{2})(?!\d)")
 _HOURS = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "BST": 1}
 _HOURS |= {"CET": 1, "CEST": 2, "MSK": 3, "HKT": 8, "KST": 9, "JST": 9}
 _MONTHS = {"янв": "Jan", "фев": "Feb", "мар": "Mar", "апр": "Apr", "ма[йя]": "May", "июн": "Jun"}
 _MONTHS |= {"июл": "Jul", "авг": "Aug", "сен": "Sep", "окт": "Oct", "ноя": "Nov", "дек": "Dec"}
 _REWRITES = [
     (r"^(\d{4}) ?[년年.] ?(\d\d?) ?[월月.] ?(\d\d?) ?[일日.]?", r"\1-\2-\3 "),
-    (r"(\d\d?) ?[시时時] ?(\d\d?) ?[분分]?", r"\1:\2"),
+    (r"(\d\d?) ?[시时時点] ?(\d\d?) ?[분分]?", r"\1:\2"),
+    (r"(\d\d?) ?[시时時点]", r"\1:00"),
+    (r"(?:星期|周|週)[一二三四五六日天]|[월화수목금토일]요일|\(\)", ""),
+    (r"^(?:19|20)\d{8}$", r"\g<0>00"),
     (r"(?:오전|上午) ?([\d:]+)", r"\1 AM"),
     (r"(?:오후|下午) ?([\d:]+)", r"\1 PM"),
     (r"\b(?:GMT|UTC)(?=[+-]\d)|\([월화수목금토일]\)|(?<![а-я])(?:г\.?|года|в)(?![а-я])", ""),
@@ -44,41 +47,43 @@ class Dates:
         self.zone, self._order, self._column = zone, order, column
 
     def read(self, value: Any) -> datetime:
+        """Without a zone if it was written without one."""
         text = str(value).strip()
         try:
             try:
-                moment = datetime.fromisoformat(
-                    text if not text[8:].isdigit() or "-" in text else ""
-                )
+                moment = datetime.fromisoformat("" if text.isdigit() and text[8:] else text)
             except ValueError:
                 moment = self._read_freely(text)
             if moment.year not in YEARS:
                 raise ValueError
-            return (moment if moment.tzinfo else moment.replace(tzinfo=self.zone)).astimezone(UTC)
+            return moment.astimezone(UTC) if moment.tzinfo else moment
         except (ValueError, OverflowError, OSError):
             raise BadRow(f"{text[:60]!r} is not a date; write it as 2026-03-04") from None
 
+    def place(self, moment: datetime) -> datetime:
+        return moment if moment.tzinfo else moment.replace(tzinfo=self.zone).astimezone(UTC)
+
     def _read_freely(self, text: str) -> datetime:
-        if re.fullmatch(r"\d{9,10}(\.\d+)?|1\d{12}", text):  # Unix time, in s or ms
+        if re.fullmatch(r"(\d{9}|1[0-8]\d{8})(\.\d+)?|1[0-8]\d{11}", text):  # Unix time, in s or ms
             return datetime.fromtimestamp(float(text) / (1000 if float(text) > 1e11 else 1), UTC)
         if re.fullmatch(r"[1-6]\d{4}(\.\d+)?", text):  # a spreadsheet's count of days
             return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text) * 86_400))
         for pattern, replacement in _REWRITES:
             text = re.sub(pattern, replacement, text.removesuffix(".0"))
-        day_first = False
-        if numeric := _NUMERIC.match(text):
-            first, separator, second = numeric.groups()
-            day_first = first == second or separator == "." or self._is_day_first
-        zones: Any = _zone
-        return parser.parse(text, default=datetime(1, 1, 1), dayfirst=day_first, tzinfos=zones)
+        numeric, zones = _NUMERIC.search(text), cast(Any, _zone)
+        day_first = numeric is not None and (numeric[1] == numeric[3] or self._is_day_first)
+        moment = parser.parse(text, default=datetime(1, 1, 1), dayfirst=day_first, tzinfos=zones)
+        is_guessed = moment.year > datetime.now().year + 1 and str(moment.year) not in text
+        return moment.replace(year=moment.year - 100) if is_guessed else moment
 
     @cached_property
     def _is_day_first(self) -> bool:
         if self._order:
             return self._order == "day-first"
-        found = (_NUMERIC.match(str(value).strip()) for value in self._column())
+        found = (_NUMERIC.search(str(value)) for value in self._column())
         pairs = {(int(one[1]), int(one[3])): one[0] for one in found if one}
         day_first, month_first = (any(pair[at] > 12 for pair in pairs) for at in (0, 1))
+        day_first |= not month_first and all("." in text for text in pairs.values())
         unsure = [text for pair, text in pairs.items() if max(pair) <= 12 and pair[0] != pair[1]]
         if day_first == month_first and unsure:
             raise BadFile(

@@ -91,23 +91,30 @@ def store(
     run: Run,
     origin_id: int,
     then: Callable[[], object],
+    more_follow: bool = False,
     dates: str | None = None,
     encoding: str | None = None,
 ) -> None:
     """Store an import's rows, number them, and call `then` in the same transaction.
 
+    If more files follow, the last one numbers them all, so that they are taken by date together.
     If the file turns unreadable, the rows before that point go in and the job fails.
     """
     origin = Import.objects.get(pk=origin_id)
-    if origin.last_sequence is None:
-        _store(run, origin, then, dates, encoding)
-    if problem := run.job.result["problem"]:
-        raise JobError(problem)
+    if "problem" not in run.job.result:  # which the last transaction sets
+        problem = _store_rows(run, origin, dates, encoding)
+        with run.saving():
+            changelog.lock(origin.corpus)
+            blobs.delete(origin.corpus, f"import/{origin.pk}")
+            if not more_follow:
+                order.admit(origin)
+                then()
+            run.report(result=run.job.result | {"problem": problem})
+    if run.job.result["problem"]:
+        raise JobError(run.job.result["problem"])
 
 
-def _store(
-    run: Run, origin: Import, then: Callable[[], object], dates: str | None, encoding: str | None
-) -> None:
+def _store_rows(run: Run, origin: Import, dates: str | None, encoding: str | None) -> str | None:
     problem = None
     importer = _Importer(
         run, origin, Dates(origin.corpus.zone, dates, lambda: _date_column(origin, encoding))
@@ -123,9 +130,4 @@ def _store(
         except BadFile as error:
             problem = f"{origin.name}: {error}."
     importer.save(done=run.job.total)
-    with run.saving():
-        changelog.lock(origin.corpus)
-        order.admit(origin)
-        blobs.delete(origin.corpus, f"import/{origin.pk}")
-        then()
-        run.report(result=run.job.result | {"problem": problem})
+    return problem

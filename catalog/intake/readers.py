@@ -1,6 +1,5 @@
 """Files to rows: JSON Lines and CSV, plain or gzipped."""
 
-import csv
 import gzip
 import io
 import json
@@ -15,6 +14,7 @@ from typing import IO, Any, NamedTuple, TypeVar
 import chardet
 
 from catalog.intake.columns import fields_of
+from catalog.intake.delimited import split_rows
 from catalog.intake.errors import BadFile, BadRow
 
 Cells = dict[str, Any]
@@ -44,10 +44,17 @@ def _sample(stream: IO[bytes]) -> bytes:
     return sample
 
 
+def _encoding(sample: bytes) -> str | None:
+    """chardet takes UTF-8 with one damaged byte for another encoding, and would garble it all."""
+    decoded = sample.decode(errors="replace")
+    beyond_ascii = len(decoded) - len(decoded.encode("ascii", "ignore"))
+    if not sample or 0 < 10 * decoded.count("\ufffd") < beyond_ascii:
+        return "utf-8"
+    return chardet.detect(sample, prefer_superset=True)["encoding"]
+
+
 def _lines(stream: IO[bytes], encoding: str | None) -> Iterator[str]:
-    if not encoding:
-        sample = _sample(stream)
-        encoding = chardet.detect(sample, prefer_superset=True)["encoding"] if sample else "utf-8"
+    encoding = encoding or _encoding(_sample(stream))
     if not encoding:
         raise BadFile("it is not a text file")
     text = io.TextIOWrapper(stream, encoding, "surrogateescape")
@@ -102,11 +109,16 @@ class Header(NamedTuple):
     needed: str
 
     def best(self, rows: dict[Key, list[str]]) -> Key:
-        """The first of the rows that name the most fields."""
+        """The first row that will do, unless a wider one names more fields."""
         counts = {key: self.fields(tuple(cells[:1000])) for key, cells in rows.items()}
-        if not any(counts.values()):
+        candidates = [key for key in rows if counts[key]]
+        if not candidates:
             raise BadFile(f"no column is named {self.needed}; name them in the first row")
-        return max(counts, key=lambda key: (counts[key], len(rows[key]) * (counts[key] == 1)))
+        best = candidates[0]
+        for key in candidates:
+            if counts[key] > counts[best] and len(rows[key]) > len(rows[best]):
+                best = key
+        return best
 
 
 def _document_fields(cells: tuple[str, ...]) -> int:
@@ -135,31 +147,26 @@ def _table_row(names: list[str], cells: list[str]) -> Cells | BadRow:
 
 
 def read_table(lines: Iterator[str], expected: Header = DOCUMENTS) -> Rows:
-    csv.field_size_limit(LONGEST_LINE)
     opening = list(islice(lines, HEADER_LINES))
     if not "".join(opening).strip():
         raise BadFile("it is empty")
     splits = {
-        (at, separator): next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-        for at, line in enumerate(opening)
+        (number, separator): cells
         for separator in SEPARATORS
+        for number, cells in split_rows(opening, separator)
+        if isinstance(cells, list)
     }
-    skipped, separator = expected.best(splits)
-    ended = []
-    source = chain(opening[skipped:], lines, iter(lambda: ended.append(True), None))
-    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
-    header = [storable(cell.strip()) for cell in next(reader)]
-    names = column_names(header)
-    number = skipped + reader.line_num + 1
-    try:
-        for cells in reader:
-            if ended:
-                raise BadFile(f"a quotation mark in the row on line {number} is never closed")
-            if any(map(str.strip, cells)) and list(map(str.strip, cells)) != header:
-                yield number, _table_row(names, cells)
-            number = skipped + reader.line_num + 1
-    except csv.Error as error:
-        raise BadFile(f"the row on line {number} cannot be read ({error})") from None
+    widest_first = sorted(splits, key=lambda key: (key[0], -len(splits[key])))
+    start, separator = expected.best({key: splits[key] for key in widest_first})
+    header = [cell.strip() for cell in splits[start, separator]]
+    names = column_names(storable(header))
+    for number, cells in split_rows(chain(opening, lines), separator):
+        if number <= start:
+            continue
+        if isinstance(cells, BadRow):
+            yield number, cells
+        elif any(map(str.strip, cells)) and list(map(str.strip, cells)) != header:
+            yield number, _table_row(names, cells)
 
 
 READERS: dict[str, Reader] = {

@@ -24,6 +24,7 @@ _LANGUAGES = {
     }.items()
     for name in names.split()
 }
+_ADDRESS = re.compile(r"(\w+://|/|[\w-]+(\.[\w-]+)+/)\S")  # unlike "N/A" or "-"
 _TRUTHS = dict.fromkeys(["true", "yes", "1"], True) | dict.fromkeys(["false", "no", "0"], False)
 
 
@@ -98,18 +99,21 @@ def record_of(line: int, cells: Cells, dates: Dates, tree: Tree) -> Record:
     columns = tuple(cells)
     given = {field: cells[column] for field, column in fields_of(columns).items()}
     fields: dict[str, Any] = {name: _text(name, given[name]) for name in LONGEST if name in given}
+    has_date = given.get("published") is not None and str(given["published"]).strip()
+    written = dates.read(given["published"]) if has_date else None
     if "published" in given:
-        has_date = given["published"] is not None and str(given["published"]).strip()
-        fields["published"] = dates.read(given["published"]) if has_date else None
+        fields["published"] = written and dates.place(written)
     if "language" in given:
         fields["declared_language"] = _language(given["language"])
     others = metadata_of(columns).items()
-    fields["metadata"] = {name: cells[key] for name, key in others if cells[key] not in ("", None)}
+    fields["metadata"] = {name: cells[key] for name, key in others}
 
-    key = fields.pop("id", "") or fields.get("url", "")
+    url = fields.get("url", "")
+    key = fields.pop("id", "") or (url if _ADDRESS.match(url) else "")
     if not key or len(key) > LONGEST["id"]:
-        parts = (fields.get(name) or "" for name in ("source", "published", "title", "text"))
-        key = digest(key or [str(part).strip() for part in parts])[:32]
+        # The date as written, so that changing the corpus's zone makes no other document of it.
+        parts = [written, *(fields.get(name, "").strip() for name in ("source", "title", "text"))]
+        key = digest(key or list(map(str, parts)))[:32]
     categories, rejected = (
         _paths(given.get("categories"), tree),
         _paths(given.get("rejected"), tree),

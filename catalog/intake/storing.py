@@ -13,7 +13,7 @@ from catalog.corpus.models import Document, Import
 from catalog.intake.records import Record, digest
 from catalog.search.models import Sketch
 from catalog.taxonomy.models import Label
-from catalog.taxonomy.tree import Tree
+from catalog.taxonomy.tree import Tree, split_path
 
 _ANALYSED = {"title": "", "text": "", "published": None, "source": "", "declared_language": ""}
 _BLANK: dict[str, Any] = _ANALYSED | {
@@ -47,16 +47,17 @@ class _Draft:
 
 def _apply(draft: _Draft, record: Record, ids: dict[str, int]) -> None:
     values = draft.values
-    draft.values = (
-        values | record.fields | {"metadata": values["metadata"] | record.fields["metadata"]}
-    )
+    metadata = (values["metadata"] | record.fields["metadata"]).items()
+    draft.values = values | record.fields
+    draft.values["metadata"] = {name: value for name, value in metadata if value not in ("", None)}
     if draft.values["declared_language"] == values.get("analysis__language"):
         draft.values["declared_language"] = values["declared_language"]  # an export, coming back
     labels = {ids[path]: True for path in record.categories}
     labels |= {ids[path]: False for path in record.rejected}
     if not labels and not record.is_complete:
         return
-    labels_digest = digest(sorted(labels.items()), bool(record.is_complete))[:16]
+    paths = (sorted(map(split_path, some)) for some in (record.categories, record.rejected))
+    labels_digest = digest(*paths, bool(record.is_complete))[:16]
     if labels_digest != values["imported_labels"]:
         draft.values["imported_labels"] = labels_digest
         draft.labels = labels if record.is_complete else draft.labels | labels

@@ -33,6 +33,14 @@ def _phrase(field: str, spelling: Sequence[str], slop: int = 0) -> Query:
     return Query.phrase_query(SCHEMA, field, list(spelling), slop)
 
 
+def _apart(field: str, first: Spelling, second: Spelling, most: int) -> list[Query]:
+    """Tantivy's slop is right only between two different terms; else each gap is spelled out."""
+    if len(first + second) == 2 and first != second:
+        return [_phrase(field, first + second, most)]
+    places = (enumerate(second, len(first) + gap) for gap in range(most + 1))
+    return [Query.phrase_query(SCHEMA, field, [*enumerate(first), *after]) for after in places]
+
+
 def _starting(field: str, prefix: str) -> Query:
     literal = re.sub(r"\W", lambda character: f"\\x{{{ord(character[0]):x}}}", prefix)
     try:
@@ -152,9 +160,5 @@ class Evaluator:
     def _near(self, near: Near, wanted: Wanted) -> Query:
         field = "title" if "title" in (near.left.field, near.right.field) else "text"
         sides = self._spellings(near.left, wanted), self._spellings(near.right, wanted)
-        return any_of(
-            # Slop can open any gap, so each side must also occur intact.
-            all_of([_phrase(field, a + b, near.distance), _phrase(field, a), _phrase(field, b)])
-            for pair in product(*sides)
-            for a, b in (pair, pair[::-1])
-        )
+        orders = [order for pair in product(*sides) for order in (pair, pair[::-1])]
+        return any_of(query for a, b in orders for query in _apart(field, a, b, near.distance))

@@ -8,6 +8,7 @@ from datetime import date
 
 LONGEST_QUERY = 10_000  # characters
 DEEPEST_QUERY = 30  # brackets and NOTs inside each other
+FARTHEST, MOST_PAIRS = 100, 400  # of NEAR, whose cost is their product
 NEAR_DISTANCE = 5  # words that may lie between the two sides of a bare NEAR
 
 
@@ -59,7 +60,7 @@ _TOKEN = re.compile(
     r"""(?P<phrase>"[^"]*"|[“„][^“”]*[“”]|«[^«»]*»|「[^「」]*」)
     |(?P<field>(?i:title|source|language|category|date))[:：]
     |(?P<open>[(（])|(?P<close>[)）])
-    |(?P<operator>AND|OR|NOT|NEAR(?:/[0-9]{1,3})?)(?![^\s()"（）])
+    |(?P<operator>AND|OR|NOT|NEAR(?:/[0-9]{1,9})?)(?![^\s()"（）])
     |(?P<word>[^\s()（）"]+)|(?P<stray>")""",
     re.VERBOSE,
 )
@@ -80,6 +81,12 @@ def parse(text: str, names: Iterable[tuple[int, int]] = ()) -> Node:
     if parser.tokens:
         raise QueryError("A closing bracket has no opening one.")
     return node
+
+
+def quoted(text: str) -> str:
+    """As one value of a query, in quotation marks that it does not use itself."""
+    marks = next((pair for pair in ('""', "«»", "“”") if set(pair).isdisjoint(text)), "「」")
+    return marks[0] + text + marks[1]
 
 
 def is_plain(node: Node) -> bool:
@@ -150,8 +157,8 @@ class _Parser:
 def _near(left: Node, right: Node, distance: int) -> Node:
     """(a OR b) NEAR c is a NEAR c OR b NEAR c."""
     pairs = [(a, b) for a in _choices(left) for b in _choices(right)]
-    if len(pairs) > 400:
-        raise QueryError("NEAR can take up to 400 pairs of words; this has more.")
+    if len(pairs) > MOST_PAIRS or distance > FARTHEST:
+        raise QueryError(f"NEAR reaches {FARTHEST} words at most, for up to {MOST_PAIRS} pairs.")
     return Some(tuple(Near(a, b, distance) for a, b in pairs))
 
 

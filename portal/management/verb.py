@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from django.conf import settings
@@ -47,6 +47,10 @@ class Verb(BaseCommand):
             sys.exit(INTERRUPTED)
         except BrokenPipeError:  # as after `| head`
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except OSError as error:
+            with suppress(OSError):
+                sys.stdout.close()  # or Python would try the same write again as it exits
+            raise CommandError(f"{error.filename or 'The output'}: {error.strerror}.") from None
 
     def emit(self, row: dict[str, Any]) -> None:
         sys.stdout.buffer.write(f"{json.dumps(row, ensure_ascii=False)}\n".encode())
@@ -90,11 +94,12 @@ def _progress_bars() -> Iterator[Watcher | None]:
         )
 
 
-def run_job(job: Job) -> Job:
+def run_job(job: Job, advance: bool = True) -> Job:
     """Finish a job, and then all that the pipeline has to do in its corpus."""
     with _progress_bars() as watcher:
         finish(job, watcher)
-        check(finish(ADVANCE.request(job.corpus_id), watcher))
+        if advance:
+            check(finish(ADVANCE.request(job.corpus_id), watcher))
     return job
 
 

@@ -13,6 +13,7 @@ from tantivy import Query
 
 from catalog.search.finding import Finder
 from engine.search.index import UNFILED, all_of, between, having
+from engine.search.query import quoted
 from portal.pages.tags import language_name
 
 FACETS = ("topic", "category", "source", "language")
@@ -43,6 +44,8 @@ class Narrowing(forms.Form):
         self.parameters, self.finder = request.GET, finder
         self.is_valid()
         self.chosen = {k: v for k, v in self.cleaned_data.items() if v not in (None, "")}
+        if category := self.chosen.get("category"):
+            self.chosen["category"] = finder.tree.current(category) or category
 
     @property
     def query(self) -> Query:
@@ -63,7 +66,7 @@ class Narrowing(forms.Form):
         values = self.chosen | {
             "category": self.finder.tree.paths.get(self.chosen.get("category", 0))
         }
-        limits = [f'{name}:"{values[name]}"' for name in FACETS[1:] if values.get(name)]
+        limits = [f"{name}:{quoted(values[name])}" for name in FACETS[1:] if values.get(name)]
         words = f"({text})" if limits and " OR " in text else text
         return " ".join([words, *limits]).strip()
 
@@ -80,7 +83,7 @@ class Narrowing(forms.Form):
         tree, chosen = self.finder.tree, self.chosen
         counts = self.finder.reader.tally(found, ["source", "language"], OPTIONS)
         counts |= self.finder.reader.tally(found, ["category"], len(tree.categories) + 1)
-        names = {pk: category.name for pk, category in tree.categories.items()}
+        names = {pk: str(category) for pk, category in tree.categories.items()}
         names[UNFILED] = _("Not filed")
         above = tree.lineages.get(chosen.get("category", UNFILED), [])
         parent = above[-1] if above else None

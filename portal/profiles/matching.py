@@ -38,16 +38,19 @@ def match_profiles(batch: Batch) -> None:
     profiles = list(batch.corpus.profiles.all())
     if not profiles or not batch.entries:
         return
-    entries = {entry.id: entry for entry in batch.entries}
-    finder = Finder.of_batch(batch)
-    matches = [
-        (profile.pk, original, pk, entries[pk].day)
-        for profile in profiles
-        for original, pk in finder.reader.find(
-            query_of(profile, finder), len(entries), "newest"
-        ).items()
-    ]
-    batch.writes.append(lambda: _deliver(matches))
+    entries, finder = {entry.id: entry for entry in batch.entries}, Finder.of_batch(batch)
+    hits = {(p.pk, pk) for p in profiles for pk in finder.reader.ids(query_of(p, finder))}
+    in_order = sorted(hits, key=lambda hit: (entries[hit[1]].sequence, hit[0]))
+
+    def write() -> None:
+        earlier = Match.objects.filter(document__in=rows.among(entries))  # edited, or filed again
+        lapsed = (
+            m[0] for m in earlier.values_list("pk", "profile", "document") if m[1:] not in hits
+        )
+        Match.objects.filter(pk__in=rows.among(lapsed)).delete()
+        _deliver((p, entries[pk].duplicate_of or pk, pk, entries[pk].day) for p, pk in in_order)
+
+    batch.writes.append(write)
 
 
 def save(profile: Profile) -> None:

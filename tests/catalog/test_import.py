@@ -110,9 +110,66 @@ def test_a_file_that_breaks_off_keeps_the_rows_before_the_break(desk):
     assert desk.search("title:128") == [2]
 
 
-def test_an_unclosed_quotation_mark_does_not_swallow_the_rest_silently(desk):
-    job = desk.load('title,text\nA,fine\nB,"open\nC,lost\n', "a.csv")
-    assert "line 3 is never closed" in job.error
+@pytest.mark.parametrize("last", ['D,"quoted"', "D,quoted"])
+def test_an_unclosed_quotation_mark_costs_one_row(desk, last):
+    job = desk.load(f'title,text\n"We win" says coach,"a, b" \nB,"open\nC,plain\n{last}\n', "a.csv")
+    assert job.result["refusals"] == [[3, "a quotation mark in it is never closed"]]
+    assert [row[1:3] for row in content(desk)] == [
+        ['"We win" says coach', "a, b"],
+        ["C", "plain"],
+        ["D", "quoted"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "title,tag,kind\nA,x,y\nHow to quote,source,article\n",
+        'text\nA\n"B\ntitle, source, date\n"\n',
+    ],
+)
+def test_a_row_that_looks_like_a_header_is_still_a_row(desk, table):
+    assert counts(desk.load(table, "a.csv")) == [2, 0, 0, 0]
+
+
+def test_one_damaged_byte_costs_one_row(desk):
+    lines = [f"Новые меры против санкций {at}".encode() for at in range(20)]
+    job = desk.load(b"\n".join([b"title", *lines, b"\xff"]), "a.csv")
+    assert counts(job) == [20, 0, 0, 1] and len(desk.search("санкции")) == 20
+
+
+@pytest.mark.parametrize(
+    ("dates", "order", "expected"),
+    [
+        (["10:30 04.03.2026"], None, "2026-03-04T10:30"),
+        (["Wed, 04/03/2026"], "day-first", "2026-03-04T00:00"),
+        (["03.04.2026", "03.25.2026"], None, "2026-03-04T00:00"),
+        (["03.04.2026"], "month-first", "2026-03-04T00:00"),
+        (["2026030415"], None, "2026-03-04T15:00"),
+        (["2026년 3월 4일 수요일 오후 3시"], None, "2026-03-04T15:00"),
+        (["2026年3月4日 星期三 下午3时"], None, "2026-03-04T15:00"),
+        (["01.02.65"], None, "1965-02-01T00:00"),
+    ],
+)
+def test_day_and_month_are_not_confused(desk, dates, order, expected):
+    desk.load(
+        [{"id": at, "title": "x", "date": date} for at, date in enumerate(dates)], dates=order
+    )
+    assert desk.export()[0]["published"][:16] == expected
+
+
+def test_rows_without_ids_keep_their_identity(desk):
+    rows = [{"title": title, "url": "N/A", "date": "2026-03-04"} for title in "AB"]
+    assert counts(desk.load(rows)) == [2, 0, 0, 0]
+    desk.corpus.time_zone = "Asia/Seoul"
+    desk.corpus.save()
+    assert counts(desk.load(rows)) == [0, 2, 0, 0]
+
+
+def test_an_empty_cell_clears_what_was_there(desk):
+    desk.load("id,title,note\n1,A,wrong\n", "a.csv")
+    desk.load("id,title,note\n1,A,\n", "a.csv")
+    assert "note" not in desk.export()["1"]
 
 
 def test_a_table_without_a_title_or_text_column_says_so(desk):

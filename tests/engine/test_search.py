@@ -181,6 +181,18 @@ def test_random_boolean_queries_agree_with_sets():
         assert set(hits(evaluator, text)) == expected, text
 
 
+def test_near_agrees_with_counting_words():
+    chance = random.Random(0)
+    texts = [" ".join(chance.choices(["oil", "gas", "tin", "corn"], k=12)) for _ in range(60)]
+    evaluator = evaluator_of(texts)
+    for _ in range(100):
+        a, b = (" ".join(chance.sample(["oil", "gas", "tin"], chance.randint(1, 2))) for _ in "ab")
+        gap = chance.randrange(4)
+        pattern = re.compile(rf"{a} (\w+ ){{0,{gap}}}{b}|{b} (\w+ ){{0,{gap}}}{a}")
+        expected = {at for at, text in enumerate(texts) if pattern.search(text)}
+        assert set(hits(evaluator, f'"{a}" NEAR/{gap} "{b}"')) == expected
+
+
 def test_any_text_is_either_answered_or_explained():
     chance, evaluator, outcomes = random.Random(0), evaluator_of(TEXTS), Counter()
     pieces = [

@@ -21,6 +21,14 @@ def test_import_train_search_and_export_need_no_server(galpi):
     assert galpi.run("corpus", "뉴스", "--time-zone", "Asia/Seoul")[0]["documents"] == 29
 
 
+def test_the_files_of_a_folder_are_taken_by_date_together(galpi):
+    (galpi.folder / "news").mkdir()
+    galpi.file(overnight()[1:], "news/a.jsonl")
+    galpi.file(overnight()[:1], "news/b.jsonl")
+    assert [row["added"] for row in galpi.run("import", "news")] == [3, 1]
+    assert [row["duplicate_of"] for row in galpi.run("export")] == [None, "strike", None, None]
+
+
 def test_textbook_search_gives_the_numbers_of_a_hand_calculation(galpi):
     texts = ["gold fire", "silver silver truck", "gold truck"]
     galpi.run("import", galpi.file({"id": at, "text": text} for at, text in enumerate(texts)))

@@ -6,7 +6,7 @@ from django.db.models import F
 from catalog.corpus.models import Role
 from catalog.taxonomy.models import Label
 from portal import pipeline, scheduler
-from portal.changes import categories, labelling, undo
+from portal.changes import categories, category_edits, labelling, undo
 from portal.management.verb import run_job
 from tests.news import FINANCE, SOUP, about, labelled
 
@@ -54,7 +54,8 @@ def test_training_without_labels_says_what_is_missing(desk):
 
 
 def test_moving_and_deleting_a_category_reach_its_documents(trained):
-    categories.save(trained.category("Economy/Finance"), trained.category("Sport"))
+    finance, sport = trained.category("Economy/Finance"), trained.category("Sport")
+    categories.apply(trained.corpus, None, category_edits.edit(finance.pk, parent=sport.pk))
     assert trained.search("category:Economy") == []
     assert "before" in trained.search("category:Sport")
     categories.delete(trained.category("Sport/Finance"))

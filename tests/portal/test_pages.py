@@ -135,6 +135,14 @@ def test_a_document_shows_its_event_copies_and_similar_documents(desk, page):
     assert "2 reports" in html and ">Post<" in html and "strike remembered" in html
 
 
+def test_a_narrowed_search_makes_a_profile_that_finds_the_same(desk, page, client):
+    desk.load([item("a", "Harbour", "", source='The "Daily" Post'), item("b", "Harbour wall", "")])
+    found = client.get(
+        reverse("search", args=["main"]), {"q": "harbour", "source": 'The "Daily" Post'}
+    )
+    assert desk.search(found.context["as_query"]) == ["a"]
+
+
 def test_opening_a_match_marks_it_read(desk, page):
     desk.load(overnight())
     profile = Profile(corpus=desk.corpus, user=desk.member(Role.ADMINISTRATOR), query="dockers")

@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from django.urls import reverse
@@ -159,7 +160,8 @@ def test_why_shows_the_deciding_words_and_the_distance_to_the_threshold(trained,
     address = reverse("why", args=["main", trained.document("mixed").pk])
     inside = client.get(address, {"category": trained.category("Economy").pk}).text
     assert "Why it is in Economy" in inside and "above the threshold" in inside
-    assert "<mark>dividend</mark>" in inside and '<mark class="against">striker</mark>' in inside
+    assert re.search(f"<mark>({FINANCE.replace(' ', '|')})</mark>", inside)
+    assert '<mark class="against">striker</mark>' in inside
     outside = client.get(address, {"category": trained.category("Sport").pk}).text
     assert "Why it is not in Sport" in outside and "below the threshold" in outside
     assert "<mark>striker</mark>" in outside

@@ -2,7 +2,7 @@ import pytest
 
 from catalog.corpus.models import Role
 from portal import pipeline
-from portal.changes import categories
+from portal.changes import categories, category_edits
 from portal.profiles import matching
 from portal.profiles.models import Profile
 from tests.news import FINANCE, about, labelled, overnight
@@ -54,6 +54,13 @@ def test_a_reprint_is_not_delivered_again(desk):
     assert inbox(profile) == ["more", "strike"]
 
 
+def test_a_document_edited_out_of_a_query_leaves_the_inbox(desk):
+    profile = profile_of(desk, "flood")
+    desk.load([{"id": "a", "title": "Flood warning"}, {"id": "b", "title": "Flood recedes"}])
+    desk.load([{"id": "a", "title": "Cake recipe"}])
+    assert inbox(profile) == ["b"]
+
+
 def test_changing_the_query_changes_the_inbox(desk):
     desk.load(overnight())
     profile = profile_of(desk, "dockers")
@@ -65,8 +72,7 @@ def test_changing_the_query_changes_the_inbox(desk):
 def test_a_profile_follows_its_category_through_training_and_renaming(desk):
     desk.load([*labelled(), {"id": "before", "text": about(FINANCE, 100)}])
     profile, economy = profile_of(desk, "category:Economy"), desk.category("Economy")
-    economy.name = "Business"
-    categories.save(economy, None)
+    categories.apply(desk.corpus, None, category_edits.edit(economy.pk, name="Business"))
     desk.train()
     desk.load([{"id": "after", "text": about(FINANCE, 101)}])
     assert {"before", "after"} < set(inbox(profile))

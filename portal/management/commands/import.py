@@ -8,9 +8,10 @@ from django.core.management import CommandError, CommandParser
 from catalog.intake.dates import ORDERS
 from catalog.intake.errors import BadFile
 from catalog.intake.importing import OUTCOMES
-from catalog.jobs.models import State
+from catalog.intake.readers import reader_for
+from catalog.jobs.models import ACTIVE, Job, State
 from portal.management.verb import CorpusVerb, corpus_named, run_job
-from portal.pipeline import start_import
+from portal.pipeline import IMPORT, start_import
 
 
 def encoding(name: str) -> str:
@@ -43,23 +44,36 @@ class Command(CorpusVerb):
         parser.add_argument("--encoding", type=encoding, help="default: detected")
 
     def handle(self, *args: Any, paths: list[Path], corpus: str, **options: Any) -> None:
-        files = [file for path in paths for file in files_in(path)]
-        target, is_clean = corpus_named(corpus, create=True), True
+        self.is_clean = True
+        files = list(filter(self.is_readable, [file for path in paths for file in files_in(path)]))
+        if files:
+            target = corpus_named(corpus, create=True)
+            for job in IMPORT.jobs(target.pk).filter(state__in=ACTIVE, user=None).order_by("pk"):
+                self.report(job.subject, run_job(job), resumed=True)
         settings = {name: options[name] for name in ("dates", "encoding")}
-        for path in files:
-            try:
-                with path.open("rb") as file:
-                    job = start_import(target, path.name, file, **settings)
-            except (BadFile, OSError) as error:
-                problems = [f"{path}: {getattr(error, 'strerror', error)}."]
-            else:
-                result = run_job(job).result
-                self.emit({"file": str(path)} | {name: result.get(name, 0) for name in OUTCOMES})
-                problems = [f"{path}, line {at}: {why}." for at, why in result.get("refusals", [])]
-                if job.state != State.DONE:
-                    problems.append(job.error or f"{path}: the import was cancelled.")
-            for problem in problems:
-                self.stderr.write(problem)
-                is_clean = False
-        if not is_clean:
+        for left, path in zip(range(len(files))[::-1], files, strict=True):
+            with path.open("rb") as file:
+                job = start_import(target, path.name, file, more_follow=left > 0, **settings)
+            self.report(str(path), run_job(job, advance=not left))
+        if not self.is_clean:
             raise SystemExit(1)
+
+    def is_readable(self, path: Path) -> bool:
+        try:
+            reader_for(path.name)
+            path.open("rb").close()
+        except (BadFile, OSError) as error:
+            self.complain(f"{path}: {getattr(error, 'strerror', error)}.")
+            return False
+        return True
+
+    def report(self, file: str, job: Job, **more: bool) -> None:
+        self.emit({"file": file} | {name: job.result.get(name, 0) for name in OUTCOMES} | more)
+        for line, cause in job.result.get("refusals", []):
+            self.complain(f"{file}, line {line}: {cause}.")
+        if job.state != State.DONE:
+            self.complain(job.error or f"{file}: the import was cancelled.")
+
+    def complain(self, problem: str) -> None:
+        self.stderr.write(problem)
+        self.is_clean = False
