@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.classify.calibration import Calibration, Shortlist
 from engine.classify.folds import Trial
-from engine.classify.methods import Arrays
+from engine.classify.methods import Arrays, Method
 from engine.classify.targets import Targets
 from engine.classify.thresholds import Thresholds
 
@@ -41,9 +41,10 @@ class Judge:
         return cls(nesting, calibration, limits if has_floor else replace(limits, floor=-np.inf))
 
     @classmethod
-    def untuned(cls, targets: Targets, nesting: Bools, boundary: float) -> "Judge":
+    def untuned(cls, targets: Targets, nesting: Bools, method: Method) -> "Judge":
         """Files in the best category, or with several labels in all that reach the boundary."""
-        limits = np.full(len(targets.categories), 0.0 if targets.single_label else float(boundary))
+        limit = method.lowest if targets.single_label else method.boundary
+        limits = np.full(len(targets.categories), limit, float)
         return cls(nesting, None, Thresholds(limits, -np.inf, targets.single_label))
 
     def limited(self, limits: Mapping[int, float]) -> "Judge":

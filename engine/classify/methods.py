@@ -48,6 +48,7 @@ class Method:
     textbook: ClassVar[Defaults] = {}  # its defaults under that preset
     fixed: ClassVar[tuple[str, ...]] = ()  # options of the recipe that do not apply
     boundary: ClassVar[float] = 0.5  # the published number above which a document is a member
+    lowest: ClassVar[float] = 0  # the same for the best of exclusive categories
 
     @property
     def is_semi_supervised(self) -> bool:
@@ -62,7 +63,8 @@ class Method:
 
 @dataclass(frozen=True)
 class Svm(Method):
-    title, module, boundary = "Support vector machine", "svm", 0
+    title, module = "Support vector machine", "svm"
+    boundary, lowest = 0, -1
     usual = {}
     textbook = {"plain": True, "cost": 1.0, "tolerance": 0.001}
 

@@ -65,7 +65,7 @@ def learn(
     model = Selected.learn(settings, vectors, targets, crew.during(0.75, 1))
     gauge, gates, nesting = Gauge(), list[Gate | Field](), tree.nesting(targets.categories)
     if settings.is_textbook:
-        judge = Judge.untuned(targets, nesting, settings.learner.boundary)
+        judge = Judge.untuned(targets, nesting, settings.learner)
     else:
         if not settings.is_on_scale:
             gauge = _gauge(model, trial, vectors, targets)

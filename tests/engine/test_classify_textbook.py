@@ -147,6 +147,13 @@ def test_the_svm_has_the_widest_margin():
     assert found == {A: 1.0, B: -1.0}
 
 
+def test_with_one_label_the_best_category_is_filed_even_if_its_svm_says_no():
+    examples = [Example(tokens(text), frozenset([category])) for text, category in FRUIT]
+    [[best, *_]] = trained(examples, preset="textbook").file([tokens("apple plum fig")])
+    assert best.filed
+    assert best.confidence < 0
+
+
 def test_maximum_entropy_gives_back_the_observed_shares():
     table = [("apple", A)] * 3 + [("apple", B)] * 2 + [("apple", C)]
     table += [("pear", A), ("pear", B), ("pear", C)]
