@@ -24,7 +24,6 @@ ENOUGH = 100  # examples of a category, after which the filer needs no help with
 ROUNDS = 3  # of expectation and maximisation; with more, categories drift from their names
 GROWING, ADVISING = 15, 10  # how sharply a better fit is preferred
 NO_FIT = 0.2  # the fit at which a category is as likely as none at all
-SHRINKAGE = 0.5  # of the covariance by which prototypes are whitened
 NAME_WORTH, EXAMPLE_WORTH = 40, 10  # in unlabelled documents
 EQUAL_SAY = 50  # examples of a category at which the filer counts as much as the guide
 
@@ -39,15 +38,11 @@ def _grow(places: Floats, mentions: Floats, known: Floats) -> Floats:
     """A prototype for each category, (categories, axes), by soft spherical k-means.
 
     `mentions` is each document's cosine with each wording, and `known` the examples' summed places.
-    Whitening, as in discriminant analysis, plays down what neighbouring categories share.
     """
-    width = places.shape[1]
-    covariance = places.T @ places * width / len(places)
-    whitening = np.linalg.inv(covariance + SHRINKAGE * np.eye(width)).astype(np.float32)
     prototypes = unit(NAME_WORTH * unit((mentions**2).T @ places) + EXAMPLE_WORTH * known)
     for _ in range(ROUNDS):
         chances = _chances(places @ prototypes.T + mentions, GROWING)
-        prototypes = unit((chances.T @ places + EXAMPLE_WORTH * known) @ whitening)
+        prototypes = unit(chances.T @ places + EXAMPLE_WORTH * known)
     return prototypes
 
 
@@ -104,7 +99,7 @@ class Guide:
         latent = Latent.learn(named, [*unlabelled, *taught][:SAMPLE])
         if not latent:
             return None
-        names, vectors = latent.vectors(named).T.tocsr(), latent.vectors([*named, *unlabelled])
+        names, vectors = latent.vectors(named).T.tocsr(), latent.vectors(unlabelled)
         known = _members(lessons, categories) @ latent.places(latent.vectors(taught))
         prototypes = _grow(latent.places(vectors), (vectors @ names).toarray(), known)
         trust = 1 / (1 + np.sqrt(sizes / EQUAL_SAY))

@@ -1,4 +1,4 @@
-"""An editor's yes or no on documents and categories, and their word that the labels are complete."""
+"""An editor's yes or no on documents and categories, and marking documents complete."""
 
 from collections.abc import Mapping
 from typing import Any

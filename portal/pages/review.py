@@ -87,7 +87,7 @@ def review(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     for card in cards(finder, ids):
         asking = queue.questions(standing[card.id], narrowed, is_single)
         proposed = _joined([one.category for one in asking if one.is_proposed])
-        items.append((card, asking, proposed, standing[card.id].is_complete))
+        items.append((card, asking, proposed, standing[card.id]))
     return show(
         request,
         corpus,
@@ -112,7 +112,7 @@ def _choices(request: HttpRequest, tree: Tree, action: str) -> labelling.Choices
     if not documents:
         raise Unclear(_("Tick the documents first."))
     if action == "complete":
-        wanted = dict.fromkeys(wanted, [])
+        wanted = {pk: [] for pk in wanted}
     elif action != "accept":
         chosen = _ids(request.POST[action]) or [_category(tree, request.POST.get("named", ""))]
         wanted = dict.fromkeys(wanted, chosen)

@@ -43,6 +43,6 @@ def test_an_editor_works_through_the_queue_by_keyboard(galpi, page):
         page.keyboard.type("xjxb\n")
         expect(notice).to_contain_text("2 documents")
         expect(complete).to_have_count(5)
-        page.keyboard.type("j" * 13)
+        page.keyboard.type("j" * 12)
         expect(documents).to_have_count(WAITING)
         expect(current).to_be_in_viewport()

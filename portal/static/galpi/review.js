@@ -59,6 +59,13 @@ async function extend() {
   byId("tail").replaceWith(page.getElementById("tail"));
 }
 
+// The field for another category stays, since the editor may already be typing in it.
+function redraw(section, fresh) {
+  section.classList.toggle("complete", fresh.matches(".complete"));
+  section.querySelector("form").replaceWith(fresh.querySelector("form"));
+  Object.assign(tick(section), { value: tick(fresh).value, checked: false });
+}
+
 // Sends a form, redraws its documents, and tells whether it was taken.
 async function post(address, body, ids) {
   const back = new URL(byId("bulk").elements.next.value, location);
@@ -70,8 +77,7 @@ async function post(address, body, ids) {
   if (undoing) undoable.push({ address: undoing.getAttribute("action"), ids });
   announce(notices);
   if (notices.some((notice) => notice.matches(".error"))) return false;
-  ids.forEach((id) => byId(id).replaceWith(page.getElementById(id)));
-  mark(current);
+  ids.forEach((id) => redraw(byId(id), page.getElementById(id)));
   if (document.activeElement === document.body) byId(current).focus({ preventScroll: true });
   return true;
 }
@@ -79,19 +85,23 @@ async function post(address, body, ids) {
 // `find` gives the button only when its turn comes, since an earlier key may redraw the document.
 function press(find, id) {
   if (id && COMPLETING.includes(find().name)) step(1);
+  else if (id) visit(id);
   later(async () => {
     const button = find();
     if (!button) return;
-    const body = new FormData(button.form, button);
+    const { form } = button;
+    const body = new FormData(form, button);
     const ids = body.getAll("document").map((value) => `d${parseInt(value, 10)}`);
     let isTaken = false;
     try {
-      isTaken = await post(button.form.action, body, ids);
+      isTaken = await post(form.action, body, ids);
     } finally {
       if (id && !isTaken) visit(id);
     }
-    if (isTaken && !id) visit((sections().find((one) => !one.matches(".complete")) ?? byId(current)).id);
-    if (!isTaken) button.form.elements.named?.focus();
+    const rest = sections().slice(sections().indexOf(byId(current)));
+    if (isTaken && !id) visit((rest.find((one) => !one.matches(".complete")) ?? rest.at(-1)).id);
+    if (isTaken) form.reset();
+    else form.elements.named?.focus();
   });
 }
 
@@ -161,6 +171,9 @@ if (review) {
   review.classList.add("keyed");
   document.addEventListener("keydown", onKey);
   document.addEventListener("submit", onSubmit);
-  review.addEventListener("focusin", ({ target }) => mark(target.closest(".pending")?.id ?? current));
+  // A pointer chooses on release: on pressing, the list would shift from under it.
+  const choose = ({ target }) => mark(target.closest(".pending")?.id ?? current);
+  review.addEventListener("click", choose);
+  review.addEventListener("focusin", (event) => event.target.matches(":focus-visible") && choose(event));
   mark(sections()[0].id);
 }
