@@ -6,12 +6,14 @@ from importlib.metadata import version
 
 USAGE = """usage: galpi VERB [options]
 
-  serve    run the portal; add --demo for a sample to look around in
-  import   store files and take them through the pipeline
-  train    learn from the labels and file the corpus
-  search   find documents
-  export   write one row for each document
-  corpus   show or change a corpus's settings
+  serve     run the portal; add --demo for a sample to look around in
+  import    store files and take them through the pipeline
+  train     learn from the labels and file the corpus
+  evaluate  measure quality on a labelled file
+  taxonomy  import or export the category tree
+  search    find documents
+  export    write one row for each document
+  corpus    show or change a corpus's settings
 
 `galpi VERB --help` gives a verb's options, and `galpi help` lists Django's own commands too."""
 
@@ -24,5 +26,7 @@ def main() -> None:
     else:
         from django.core.management import execute_from_command_line
 
+        # Galpi has its own threads, and BLAS's would spin beside them on arrays this small.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
         execute_from_command_line(["galpi", *sys.argv[1:]])

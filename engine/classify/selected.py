@@ -33,8 +33,13 @@ class Selected:
         features = None
         if count := settings.recipe.feature_count:
             judged = targets.judged()
-            strengths = chi_square(presence(vectors[judged]), targets.members()[judged])
-            features = best(strengths.max(axis=0).toarray(), count)
+            members = targets.members()[judged]
+            strengths = chi_square(presence(vectors[judged]), members)
+            # The maximum gives every place to words seen once, in categories with one example.
+            weighted = members.sum(axis=0) @ strengths
+            features = best(
+                strengths.max(axis=0).toarray() if settings.is_textbook else weighted, count
+            )
         scorer = settings.learner.learn(_narrowed(vectors, features, settings), targets, crew)
         return cls(settings, features, scorer)
 

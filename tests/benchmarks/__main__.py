@@ -7,7 +7,7 @@ from importlib import import_module
 import django
 from django.db import connection
 
-BENCHMARKS = ("text", "svm", "pipeline")
+BENCHMARKS = ("text", "svm", "evaluate", "pipeline")
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()

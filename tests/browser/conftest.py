@@ -12,6 +12,7 @@ def page():
     with sync_playwright() as playwright:
         path = program("chromium", "chromium-browser", "google-chrome")
         page, errors = playwright.chromium.launch(executable_path=path).new_page(), []
+        page.set_default_timeout(PATIENCE * 1000)
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         page.on("pageerror", lambda error: errors.append(str(error)))
         yield page

@@ -1,22 +1,9 @@
 from playwright.sync_api import expect
 
+from tests.browser.steps import follow, press, upload
 from tests.news import FINANCE, about, item, labelled, overnight
 
 PASSWORD = "a long pass phrase"
-
-
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).first.click()
-
-
-def follow(page, name):
-    press(page, name, "link")
-
-
-def upload(page, file):
-    follow(page, "Upload")
-    page.get_by_label("File", exact=True).set_input_files(file)
-    press(page, "Import the file")
 
 
 def test_a_newcomer_signs_in_uploads_browses_searches_and_keeps_a_profile(galpi, page):
