@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -29,6 +30,21 @@ class Corpus(models.Model):  # type: ignore[django-manager-missing]  # treebeard
         SINGLE = "single", _("One")
         MULTI = "multi", _("Any number")
 
+    class Breadth(models.IntegerChoices):
+        NARROWEST = -2, _("Much narrower")
+        NARROW = -1, _("Narrower")
+        USUAL = 0, _("As usual")
+        BROAD = 1, _("Broader")
+        BROADEST = 2, _("Much broader")
+
+    class Detector(models.TextChoices):
+        ADAPTIVE = "adaptive", _("Adaptive")
+        TEXTBOOK = "textbook", _("Textbook single pass: join the best event")
+        TEXTBOOK_ALL = (
+            "textbook-all",
+            _("Textbook single pass: join every event above the threshold"),
+        )
+
     name = models.SlugField(
         _("name"),
         unique=True,
@@ -39,6 +55,18 @@ class Corpus(models.Model):  # type: ignore[django-manager-missing]  # treebeard
     kind = models.CharField(_("kind"), max_length=20, choices=Kind, default=Kind.STREAM)
     labelling = models.CharField(
         _("categories for a document"), max_length=20, choices=Labelling, default=Labelling.AUTO
+    )
+    breadth = models.SmallIntegerField(
+        _("breadth of events and topics"), choices=Breadth, default=Breadth.USUAL
+    )
+    detector = models.CharField(
+        _("detector"), max_length=20, choices=Detector, default=Detector.ADAPTIVE
+    )
+    threshold = models.FloatField(
+        _("textbook threshold"),
+        default=0.2,
+        validators=[MinValueValidator(0), MaxValueValidator(1)],
+        help_text=_("The cosine above which the textbook detector joins an event."),
     )
     is_public = models.BooleanField(_("open for reading without login"), default=False)
     time_zone = models.CharField(
@@ -118,11 +146,31 @@ class Import(models.Model):
         return self.name
 
 
+class Bulletin(models.Model):
+    """A text that was imported as the stories in it, each a document of its own."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="bulletins", db_index=False)
+    key = models.CharField(max_length=500)
+    title = models.TextField(blank=True)
+    text = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["corpus", "key"], name="one_bulletin_for_a_key")
+        ]
+
+    def __str__(self) -> str:
+        return self.title or self.key
+
+
 class Document(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="documents", db_index=False)
     origin = models.ForeignKey(Import, models.RESTRICT, related_name="documents")
     key = models.CharField(max_length=500)  # the imported id, or what stands for one
     key_is_number = models.BooleanField(default=False)
+    bulletin = models.ForeignKey(
+        Bulletin, models.SET_NULL, null=True, related_name="stories", db_index=False
+    )
 
     # Null until its import is stored whole, and again after an edit.
     sequence = models.BigIntegerField(null=True)
@@ -149,6 +197,9 @@ class Document(models.Model):
         ]
         indexes = [
             models.Index(fields=["corpus", "sequence"]),
+            models.Index(
+                fields=["bulletin"], name="stories", condition=models.Q(bulletin__isnull=False)
+            ),
             models.Index(
                 fields=["duplicate_of"],
                 name="copies",

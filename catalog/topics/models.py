@@ -3,7 +3,18 @@ from django.db import models
 from catalog.corpus.models import Corpus, Document
 
 
-class Topic(models.Model):
+class Grouping(models.Model):
+    """An event or a topic. Its id is permanent: once merged or emptied, its row points onward."""
+
+    title = models.CharField(max_length=200, blank=True, db_default="")  # an editor's
+    is_edited = models.BooleanField(db_default=False)  # an editor has settled what belongs to it
+    merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="merged")
+
+    class Meta:
+        abstract = True
+
+
+class Topic(Grouping):
     """A seminal event and those that follow from it. Its centroid is the sum of theirs."""
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="topics")
@@ -12,7 +23,7 @@ class Topic(models.Model):
         return f"topic {self.pk}"
 
 
-class Event(models.Model):
+class Event(Grouping):
     """One happening. Its day, size and centroid are the detector's, and leave copies out."""
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="events")
@@ -38,6 +49,9 @@ class Report(models.Model):
     )
     event = models.ForeignKey(Event, models.CASCADE, related_name="reports")
     novelty = models.FloatField()  # 0 to 1, judged against earlier documents and never revised
+    # The earlier event that was most like it when it arrived, other than the one that it joined.
+    nearest = models.ForeignKey(Event, models.SET_NULL, null=True, related_name="+")
+    is_pinned = models.BooleanField(db_default=False)  # an editor put it there
 
     def __str__(self) -> str:
         return f"document {self.pk} in event {self.event_id}"

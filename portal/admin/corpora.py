@@ -24,6 +24,7 @@ class CorpusAdmin(ByRole, admin.ModelAdmin):
     list_display = ["name", "description", "kind", "is_public"]
     fieldsets = [
         (None, {"fields": ["name", "description", "kind", "labelling", "time_zone", "is_public"]}),
+        (_("Events"), {"fields": ["breadth", "detector", "threshold"]}),
         (_("Words"), {"fields": ["synonyms", "stop_words", "names"]}),
     ]
     inlines = [MemberInline]

@@ -120,7 +120,15 @@ def test_a_reader_is_kept_out(desk, client):
 def test_an_administrator_edits_words_and_members(desk, client, admin_user):
     desk.load(overnight())
     client.force_login(desk.member(Role.ADMINISTRATOR))
-    form = {"name": "main", "kind": "stream", "time_zone": "UTC", "synonyms": "comet, meteor"}
+    form = {
+        "name": "main",
+        "kind": "stream",
+        "breadth": 0,
+        "detector": "adaptive",
+        "threshold": 0.2,
+        "time_zone": "UTC",
+        "synonyms": "comet, meteor",
+    }
     form["labelling"] = "auto"
     members = {"TOTAL_FORMS": 1, "INITIAL_FORMS": 0, "0-user": admin_user.pk, "0-role": Role.READER}
     form |= {f"memberships-{key}": value for key, value in members.items()}

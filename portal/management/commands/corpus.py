@@ -12,6 +12,9 @@ SETTINGS = (
     "description",
     "kind",
     "labelling",
+    "breadth",
+    "detector",
+    "threshold",
     "time_zone",
     "is_public",
     "synonyms",
@@ -32,6 +35,9 @@ class Command(Verb):
         parser.add_argument("--description", metavar="TEXT")
         parser.add_argument("--kind", choices=Corpus.Kind.values)
         parser.add_argument("--labelling", choices=Corpus.Labelling.values)
+        parser.add_argument("--breadth", type=int, choices=Corpus.Breadth.values)
+        parser.add_argument("--detector", choices=Corpus.Detector.values)
+        parser.add_argument("--threshold", type=float, help="of the textbook detectors")
         parser.add_argument("--time-zone", metavar="ZONE")
         parser.add_argument(
             "--public",

@@ -1,0 +1,5 @@
+"""Events, and first stories."""
+
+
+def add_arguments(parser: object) -> None:
+    pass

@@ -1,0 +1,5 @@
+"""Whether two documents report one event."""
+
+
+def add_arguments(parser: object) -> None:
+    pass

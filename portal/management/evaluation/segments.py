@@ -1,0 +1,5 @@
+"""Splitting bulletins into stories."""
+
+
+def add_arguments(parser: object) -> None:
+    pass

@@ -1,0 +1,5 @@
+"""Topics."""
+
+
+def add_arguments(parser: object) -> None:
+    pass

@@ -1,0 +1,5 @@
+"""Following an event from examples."""
+
+
+def add_arguments(parser: object) -> None:
+    pass
