@@ -22,6 +22,7 @@ from engine.classify.settings import Settings
 from engine.text.tokens import Text
 
 QUIET = timedelta(seconds=10)  # without a change of labels, before training starts by itself
+ROUND = 60  # changes after which it starts anyway, as an editor in review never pauses that long
 UNLABELLED = 10_000  # documents that show what else the corpus holds
 
 IS_LABELLED = Q(is_complete=True) | Exists(Label.objects.filter(document=OuterRef("pk")))
@@ -95,6 +96,9 @@ def is_due(corpus: Corpus, last_tried: datetime | None) -> bool:
     has_doubled = documents > 2 * (model.documents if model else 0)
     changes = corpus.changes.all() if has_doubled else corpus.changes.filter(affects_training=True)
     last = changes.order_by("number").values_list("created", flat=True).last()
-    if not last or last > timezone.now() - QUIET or (last_tried and last < last_tried):
+    if not last or (last_tried and last < last_tried):
+        return False
+    since = corpus.changes.filter(affects_training=True, created__gt=last_tried or last)
+    if last > timezone.now() - QUIET and since.count() < ROUND:
         return False
     return documents > 0 and corpus.categories.exists()

@@ -54,7 +54,7 @@ def held_out(learn: Learn, vectors: csr_array, targets: Targets, folds: Ints, cr
         taught = np.delete(np.arange(vectors.shape[0]), np.flatnonzero(folds == fold))
         tested = np.random.default_rng(0).permutation(np.flatnonzero(folds == fold))
         tested = tested[: MOST_CELLS // width // len(needed)]
-        lesson, truth = targets.rows(taught), targets.rows(tested).signs()
+        lesson, truth = targets.rows(taught), targets.rows(tested).contrasted()
         part = crew.during(fold / len(needed), (fold + 1) / len(needed))
         if not lesson.sizes().any():
             continue

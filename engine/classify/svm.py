@@ -150,7 +150,7 @@ def learn(vectors: csr_array, targets: Targets, svm: Svm, crew: Crew) -> Linear 
     df = np.ones(vectors.shape[0], np.float32) @ presence
 
     def learn_block(start: int) -> csr_array:
-        signs = targets.signs(slice(start, start + LANES))
+        signs = targets.contrasted(slice(start, start + LANES))
         width = signs.shape[1]
         signs = np.pad(signs, ((0, 0), (0, LANES - width)))
         members = csr_array(signs.T == YES)

@@ -8,7 +8,7 @@ from catalog.taxonomy.models import Label
 from portal import pipeline, scheduler
 from portal.changes import categories, category_edits, labelling, undo
 from portal.management.verb import run_job
-from tests.news import FINANCE, SOUP, about, labelled
+from tests.news import FINANCE, SOUP, SPORT, about, labelled
 
 
 @pytest.fixture
@@ -35,6 +35,15 @@ def test_retraining_keeps_an_editors_rejection_and_learns_from_no_filing(trained
     assert trained.train().result["examples"] == len(labelled()) + 1
     assert trained.export()["before"]["filed"] == []
     assert "before" not in trained.search("category:Economy")
+
+
+def test_yeses_alone_do_not_teach_a_model_to_file_everything(desk):
+    mostly_sport = f"{about(SPORT, 100)} bank loan"
+    desk.load(
+        [row | {"complete": False} for row in labelled(30)] + [{"id": "x", "text": mostly_sport}]
+    )
+    desk.train()
+    assert desk.export()["x"]["filed"] == ["Sport"]
 
 
 def test_a_correction_can_be_undone_once(trained):
