@@ -1,7 +1,6 @@
 """The pipeline's stage that puts each document in an event, and each event in a topic."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from catalog import rows
@@ -10,30 +9,28 @@ from catalog.corpus.batch import Batch, Entry
 from catalog.corpus.models import Corpus
 from catalog.topics.models import Event, Report, Topic
 from catalog.topics.nearby import Stored, events_near
-from engine.text.tokens import Tokens
+from catalog.topics.regrouping import RARITY, rarity_of, revision, summaries
 
 if TYPE_CHECKING:
-    from engine.topics.detection import Detection, Summary
-    from engine.topics.rarity import Rarity
-
-RARITY = "event-word-statistics"  # the name of the blob
+    from engine.topics.detection import Detection
 
 
 def detect_events(batch: Batch) -> None:
     if not batch.entries:
         return
     from engine.topics.detection import Summary, detect
-    from engine.topics.rarity import Rarity
 
     corpus, ids = batch.corpus, set(batch.ids)
+    seen = revision(corpus)
+    batch.conditions.append(lambda: revision(corpus) == seen)
     originals = {entry.duplicate_of for entry in batch.entries if entry.duplicate_of}
     former, event_of = _events_of(ids), _events_of(originals - ids)
     fresh, copies = _part(batch.entries, set(event_of))
     days = [entry.day for entry in fresh]
 
-    rarity = Rarity.load(blobs.read(corpus, RARITY))
+    rarity = rarity_of(corpus)
     left = set(former.values())
-    remains = _without(ids, left, rarity)
+    remains = summaries(left, rarity, without=ids)
     near = events_near(corpus, days)
     known = [
         remains.get(e.id) or Summary(e.day, 0 if e.id in left else e.size, e.centroid) for e in near
@@ -82,25 +79,6 @@ def _part(entries: list[Entry], placed: set[int]) -> tuple[list[Entry], dict[int
             fresh.append(entry)
         placed.add(entry.id)
     return fresh, copies
-
-
-def _without(edited: set[int], events: set[int], rarity: "Rarity") -> dict[int, "Summary"]:
-    """The events as their other documents make them, for those that have any."""
-    from engine.topics.detection import summarise
-
-    members = (
-        Report.objects.filter(event__in=events, document__duplicate_of=None)
-        .exclude(document__analysis=None)
-        .order_by("event", "pk")
-        .values_list(
-            "event", "pk", "document__day", *(f"document__analysis__{f}" for f in Tokens._fields)
-        )
-    )
-    remains = {}
-    for event, group in groupby((m for m in members if m[1] not in edited), lambda m: m[0]):
-        days, documents = zip(*((row[2], Tokens(*row[3:])) for row in group), strict=True)
-        remains[event] = summarise(documents, days, rarity)
-    return remains
 
 
 def _store(corpus: Corpus, near: list[Stored], found: "Detection", sequence: int) -> list[int]:

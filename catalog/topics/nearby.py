@@ -32,7 +32,7 @@ def _spells(days: Sequence[float]) -> Iterator[list[float]]:
 
 def events_near(corpus: Corpus, days: Sequence[float]) -> list[Stored]:
     """The events around the days, oldest first; the nearest, if there are too many."""
-    events = corpus.events.values_list("pk", *Stored._fields[1:])
+    events = corpus.events.filter(size__gt=0).values_list("pk", *Stored._fields[1:])
     found: list[tuple[int, int, float, int, bytes]] = []
     covered = min(days, default=0) - MEMORY
     for spell in _spells(days):

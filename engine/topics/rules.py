@@ -27,3 +27,9 @@ class Rule(NamedTuple):
 # each other; of those, these heap up less routine news and chain fewer stories in a small stream.
 EVENTS = Rule(threshold=0.16, patience=1.0, growth=0.22, crowding=0.2, quiet=0.02, runs_on=False)
 TOPICS = Rule(threshold=0.18, patience=10.0, growth=-0.2, crowding=0.6, quiet=0.02, runs_on=True)
+STEP = 0.75  # what one step of breadth makes of both thresholds
+
+
+def rules_at(breadth: int) -> tuple[Rule, Rule]:
+    events, topics = (r._replace(threshold=r.threshold * STEP**breadth) for r in (EVENTS, TOPICS))
+    return events, topics

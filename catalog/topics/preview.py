@@ -1,0 +1,28 @@
+"""How recent documents would be grouped at another breadth. Nothing is stored."""
+
+from collections import defaultdict
+
+from catalog.corpus.models import Corpus
+from catalog.topics.regrouping import rarity_of
+from engine.text.tokens import Tokens
+from engine.topics.rules import rules_at
+
+DOCUMENTS = 500
+
+
+def preview(corpus: Corpus, breadth: int) -> list[list[list[int]]]:
+    """The newest documents that are no copies, as topics of events of document ids."""
+    from engine.topics.detection import detect
+
+    newest = (
+        corpus.documents.filter(duplicate_of=None, sequence__isnull=False, analysis__isnull=False)
+        .order_by("-sequence")
+        .values_list("pk", "day", *(f"analysis__{field}" for field in Tokens._fields))
+    )
+    recent = list(newest[:DOCUMENTS])[::-1]
+    documents, days = [Tokens(*row[2:]) for row in recent], [row[1] for row in recent]
+    found = detect(documents, days, [], [], rarity_of(corpus), rules_at(breadth))
+    topics: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for row, event in zip(recent, found.events, strict=True):
+        topics[found.topics[event]][event].append(row[0])
+    return [list(events.values()) for events in topics.values()]
