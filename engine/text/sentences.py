@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 WIDEST_WRAP = 100  # characters; a machine wraps its lines below this
-FULL = 0.8  # of the widest line: what a wrapped line would exceed with one more word
+FULL, HEADING = 0.8, 0.55  # of the width: most wrapped lines are longer, and a heading is shorter
 
 # These go before a name or a number, so their full stop ends nothing.
 _LEADING = frozenset(
@@ -32,17 +32,22 @@ _STOP = re.compile(
 _WORD_BEFORE = re.compile(r"[\w.]*$")
 _WORD_AFTER = re.compile(r"\W{0,12}(\w*)")
 _QUOTING = re.compile(r"\s*(?:이?라고|이?라며|이?라는|하고|고|며)\s")  # "…!" 라고 말했다
+_ITEM_NUMBER = re.compile(r"\d{1,2}\.")
 _LINE = re.compile(r"[^\n]*\n?")
 
 
 def sentences(text: str) -> list[tuple[int, int]]:
     """The start and end of each sentence, without the space around it. A heading is a sentence."""
     stops = (stop.end() for stop in _STOP.finditer(text) if _ends_sentence(text, stop))
-    found = []
-    for start, end in pairwise(sorted({0, len(text), *stops, *_paragraph_ends(text)})):
-        if stripped := text[start:end].strip():
+    found, start = [], 0
+    for end in sorted({len(text), *stops, *_paragraph_ends(text)}):
+        stripped = text[start:end].strip()
+        if end < len(text) and _ITEM_NUMBER.fullmatch(stripped):
+            continue
+        if stripped:
             first = text.index(stripped[0], start)
             found.append((first, first + len(stripped)))
+        start = end
     return found
 
 
@@ -60,9 +65,6 @@ def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
         return True  # a year, where it would otherwise be a town
     if word.lower() in _LEADING:
         return False
-    if word.isdecimal() and len(word) <= 2:  # unless it numbers an item or is part of a date
-        start = stop.start() - len(word)
-        return text[max(start - 2, 0) : start].rstrip(" ")[-1:] not in ("", "\n", ".")
     is_initials = re.fullmatch(r"(?:[A-Za-zА-я]\.)+[A-Za-zА-я]|[A-ZА-Я]", word)
     return following in _OPENERS or not (is_initials or word.lower() in _TRAILING)
 
@@ -74,7 +76,7 @@ def _paragraph_ends(text: str) -> Iterator[int]:
     for (line, end), (following, _) in pairwise(lines):
         opening = following.split(maxsplit=1)[0] if following else ""
         is_indented = len(following) - len(following.lstrip()) > len(line) - len(line.lstrip())
-        is_full = width and len(line) + len(opening[:15]) >= FULL * width
+        is_full = width and len(line) + len(opening[:15]) >= HEADING * width
         runs_on = opening[:1].islower() and line[-1:] not in ".!?"
         if not (line and following and (runs_on or (is_full and not is_indented))):
             yield end
