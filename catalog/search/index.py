@@ -33,15 +33,28 @@ def local_day(published: datetime | None, corpus: Corpus) -> date | None:
 def _records(tree: Tree, ids: list[int]) -> Iterator[Record]:
     corpus, standing = tree.corpus, standings(tree, ids)
     found = Document.objects.filter(pk__in=among(ids)).exclude(analysis=None).order_by("pk")
-    for pk, original, published, day, sequence, source, event, topic, *tokens in found.values_list(
+    for (
+        pk,
+        original,
+        published,
+        day,
+        sequence,
+        source,
+        event,
+        topic,
+        novelty,
+        *tokens,
+    ) in found.values_list(
         *("pk", "duplicate_of", "published", "day", "sequence", "source"),
-        *("report__event", "report__event__topic"),
+        *("report__event", "report__event__topic", "report__novelty"),
         *("analysis__language", "analysis__words", "analysis__terms"),
     ):
         recency = round(day * SECONDS_A_DAY) * TIES + (sequence or 0) % TIES
         categories = tree.with_ancestors(standing[pk].categories)
-        when = local_day(published, corpus)
-        yield Record(pk, Tokens(*tokens), original, when, recency, source, categories, event, topic)
+        when, is_first = local_day(published, corpus), (novelty or 0) >= 0.5
+        yield Record(
+            pk, Tokens(*tokens), original, when, recency, source, categories, event, topic, is_first
+        )
 
 
 class Index:

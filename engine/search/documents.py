@@ -19,6 +19,7 @@ def document_of(record: Record) -> tantivy.Document:
     document.add_integer("id", record.id)
     document.add_integer("original", record.duplicate_of or record.id)
     document.add_integer("is_copy", record.duplicate_of is not None)
+    document.add_integer("is_first", record.is_first)
     document.add_integer("recency", record.recency)
     if record.source:
         document.add_text("source", record.source)

@@ -23,7 +23,7 @@ def _schema() -> tantivy.Schema:
         builder.add_text_field(f"{name}_words", tokenizer_name="whitespace", index_option="basic")
     for name in ("source", "source_key", "language"):
         builder.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
-    for name in ("id", "original", "is_copy", "category", "event", "topic"):
+    for name in ("id", "original", "is_copy", "is_first", "category", "event", "topic"):
         builder.add_integer_field(name, indexed=True, fast=True)
     for name in ("day", "recency"):
         builder.add_integer_field(name, fast=True)
@@ -44,6 +44,7 @@ class Record(NamedTuple):
     categories: Iterable[int] = ()  # ancestors included
     event: int | None = None
     topic: int | None = None
+    is_first: bool = False  # likely the first story of its event
 
 
 def pieces(terms: str) -> str:
@@ -65,6 +66,12 @@ def between(first: date, last: date) -> Query:
     return Query.const_score_query(
         Query.range_query(SCHEMA, "day", tantivy.FieldType.Integer, *days), 0
     )
+
+
+def after(pk: int) -> Query:
+    """The documents that were stored after that one."""
+    later = Query.range_query(SCHEMA, "id", tantivy.FieldType.Integer, pk, 2**62, False)
+    return Query.const_score_query(later, 0)
 
 
 def everything() -> Query:
@@ -148,6 +155,13 @@ class Reader:
             }
             for field in fields
         }
+
+    def variety(self, query: Query, field: str, of: str, most: int) -> dict[Any, tuple[int, int]]:
+        """For a field's most frequent values: their hits, and the distinct values of `of` in those."""
+        inner = {"of": {"terms": {"field": of, "size": 1000}}}
+        request = {"outer": {"terms": {"field": field, "size": most}, "aggs": inner}}
+        buckets = self.searcher.aggregate(query, request)["outer"]["buckets"]
+        return {one["key"]: (one["doc_count"], len(one["of"]["buckets"])) for one in buckets}
 
     def last_day(self, query: Query) -> date | None:
         found = self.searcher.aggregate(query, {"day": {"max": {"field": "day"}}})["day"]["value"]
