@@ -67,7 +67,8 @@ class Finder:
     def today(self) -> date | None:
         """The newest believable date, which is "now" to a page."""
         tomorrow = timezone.localdate(timezone=self.corpus.zone) + timedelta(days=1)
-        return self.reader.last_day(between(date.min, tomorrow))
+        day = self.reader.highest("day", between(date.min, tomorrow))
+        return date.fromordinal(day) if day else None
 
     def categories(self, name: str) -> list[int]:
         if found := self.tree.named(name):

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 
-from tantivy import Query
+from tantivy import Occur, Query
 
 from engine.search import query as syntax
 from engine.search.highlight import Wanted
@@ -85,6 +85,11 @@ class Evaluator:
                 weights[spelling] = (1 + math.log(tf), math.log(1 + searcher.num_docs / df))
         best = sorted(weights, key=lambda spelling: -math.prod(weights[spelling]))[:SIMILAR_TERMS]
         return any_of(Query.boost_query(_phrase("text", s), math.prod(weights[s])) for s in best)
+
+    def sharing(self, terms: Sequence[str], share: float) -> Query:
+        """The documents that have at least that share of the terms."""
+        choices = [(Occur.Should, _phrase("text", pieces(term).split())) for term in terms]
+        return Query.boolean_query(choices, max(math.ceil(share * len(terms)), 1))
 
     def _compile(self, node: Node, wanted: Wanted) -> Query | None:
         """None for a node that says nothing, such as a lone dash."""

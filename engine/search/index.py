@@ -157,15 +157,16 @@ class Reader:
         }
 
     def variety(self, query: Query, field: str, of: str, most: int) -> dict[Any, tuple[int, int]]:
-        """For a field's most frequent values: their hits, and the distinct values of `of` in those."""
+        """For a field's commonest values: their hits, and the distinct values of `of` in those."""
         inner = {"of": {"terms": {"field": of, "size": 1000}}}
         request = {"outer": {"terms": {"field": field, "size": most}, "aggs": inner}}
         buckets = self.searcher.aggregate(query, request)["outer"]["buckets"]
         return {one["key"]: (one["doc_count"], len(one["of"]["buckets"])) for one in buckets}
 
-    def last_day(self, query: Query) -> date | None:
-        found = self.searcher.aggregate(query, {"day": {"max": {"field": "day"}}})["day"]["value"]
-        return date.fromordinal(int(found)) if found else None
+    def highest(self, field: str, query: Query | None = None) -> int | None:
+        request = {field: {"max": {"field": field}}}
+        found = self.searcher.aggregate(query or everything(), request)[field]["value"]
+        return None if found is None else int(found)
 
 
 def _most_first(bucket: dict[str, Any]) -> tuple[int, Any]:

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from engine.arrays import Bools
-from engine.text.characters import HAN, Codes, kinds, simplified, text_of
+from engine.text.characters import HAN, Codes, kinds, simplified, simplify, text_of
 from engine.text.hints import PLAIN, Hints
 
 STOP_WORDS = frozenset(
@@ -34,3 +34,12 @@ def split(codes: Codes, wanted: Bools, hints: Hints) -> None:
     starts = places.take(lengths.cumsum() - lengths)
     hints.at[is_han] = 0  # MeCab has been here if the text quotes some Korean
     hints.at[starts[is_han.take(starts)]] = PLAIN
+
+
+def is_name(word: str) -> bool:
+    """Of a person, a place or an organisation, by jieba's tags."""
+    if not "\u3400" <= word[0] <= "\u9fff":
+        return False
+    import rjieba
+
+    return rjieba.tag(simplify(word))[0][1].startswith(("nr", "ns", "nt"))

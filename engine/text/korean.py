@@ -78,3 +78,7 @@ def read_hanja(texts: Mapping[int, str], hints: Hints) -> None:
             if len(run[0]) <= 3 and HEADLINE_HANJA.keys() >= set(run[0]):
                 for at, character in enumerate(run[0], offset + run.start()):
                     hints.keep_whole(at, at + 1, HEADLINE_HANJA[character])
+
+
+def is_name(word: str) -> bool:
+    return bool(_HANGUL.fullmatch(word)) and _tagger().parse(word).startswith(f"{word}\tNNP")

@@ -1,5 +1,24 @@
 from django.contrib.auth.models import AbstractUser
+from django.db import models
+
+from catalog.corpus.models import Corpus
 
 
 class User(AbstractUser):
     """A superuser administers the site; everyone else has a role in each of their corpora."""
+
+
+class Visit(models.Model):
+    """How far a corpus had come when a user last looked at its topics, in document ids."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="visits")
+    previous = models.BigIntegerField()  # at the end of the visit before this one
+    latest = models.BigIntegerField()
+    at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["corpus", "user"], name="one_visit")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.corpus}"

@@ -1,16 +1,20 @@
-"""The list of events, one event, and a topic's timeline."""
+"""The list of events, and one event."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 
 from catalog.corpus.models import Corpus
 from catalog.search.finding import Finder
+from catalog.topics import editing
+from catalog.topics.digest import digest_of, groups_of
 from engine.search.index import all_of, having
 from portal.pages.cards import cards
 from portal.pages.groups import groups, largest_events
 from portal.pages.narrowing import Narrowing
 from portal.pages.page import PAGE_SIZE, Page, corpus_page, show
 from portal.pages.trend import trend
+
+CHOICES = 12
 
 
 @corpus_page()
@@ -32,41 +36,25 @@ def events(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 
 @corpus_page()
 def event(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
-    found, finder, page = get_object_or_404(corpus.events, pk=pk), Finder(corpus), Page.of(request)
-    results = finder.search(
-        "", having("event", pk), start=page.start, size=PAGE_SIZE, order="oldest"
-    )
+    found, page = get_object_or_404(corpus.events, pk=pk), Page.of(request)
+    if found.merged_into_id:
+        return redirect("event", corpus.name, editing.current(found).pk)
+    finder, scope = Finder(corpus), having("event", pk)
+    results = finder.search("", scope, start=page.start, size=PAGE_SIZE, order="oldest")
     page.has_more = results.has_more
+    shown, similar = cards(finder, results.matches), []
+    if read := digest_of(finder, scope):
+        alike = all_of([finder.evaluator.sharing(read[1].terms, share=0.2)], [scope])
+        similar = groups(finder, groups_of(finder, alike, "event")[:CHOICES])
     return show(
         request,
         corpus,
         "events/event.html",
-        topic=found.topic_id,
-        siblings=found.topic.events.count(),
+        event=found,
+        siblings=found.topic.events.filter(merged_into=None).count(),
         group=next(iter(groups(finder, [pk])), None),
-        cards=cards(finder, results.matches),
-        page=page,
-    )
-
-
-@corpus_page()
-def topic(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
-    found, finder, page = get_object_or_404(corpus.topics, pk=pk), Finder(corpus), Page.of(request)
-    scope = having("topic", pk)
-    timeline = groups(
-        finder, page.take(found.events.order_by("day", "pk").values_list("pk", flat=True))
-    )
-    return show(
-        request,
-        corpus,
-        "events/topic.html",
-        topic=found,
-        main=next(iter(groups(finder, largest_events(finder, scope, 1))), None),
-        timeline=sorted(
-            timeline, key=lambda group: (not group.lead.published, group.lead.published or 0)
-        ),
-        events=found.events.count(),
-        total=finder.reader.count(all_of([scope, having("is_copy", 0)])),
-        trend=trend(finder, scope),
+        cards=shown,
+        similar=similar,
+        choices=[(one.id, one.title or one.lead.headline, one.lead.published) for one in similar],
         page=page,
     )

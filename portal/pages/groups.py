@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date, timedelta
 
 from tantivy import Query
 
 from catalog.search.finding import Finder
 from catalog.topics.models import Event
-from engine.search.index import all_of, having
+from engine.search.index import all_of, between, having
 from portal.pages.cards import Card, cards
 
+PERIODS = (3, 14, 90)  # days
 REPORTS_SHOWN = 7
 HEADLINES_SHOWN = 2  # beneath the lead, where sources do not tell the reports apart
 
@@ -18,6 +20,8 @@ HEADLINES_SHOWN = 2  # beneath the lead, where sources do not tell the reports a
 class Group:
     id: int
     topic: int
+    title: str  # an editor's
+    topic_title: str
     size: int  # without copies
     lead: Card
     others: list[Card]
@@ -39,6 +43,15 @@ def largest_events(finder: Finder, scope: Query, most: int) -> list[int]:
     return list(finder.reader.tally(originals, ["event"], most)["event"])
 
 
+def recent_period(finder: Finder, scope: Query, events: int) -> tuple[date, date] | None:
+    """The last few days, or more in a quiet stream, so as to hold that many events."""
+    if today := finder.today:
+        for period in ((today - timedelta(days - 1), today) for days in PERIODS):
+            if len(largest_events(finder, all_of([scope, between(*period)]), events)) == events:
+                return period
+    return None
+
+
 def groups(finder: Finder, events: Iterable[int], *scope: Query) -> list[Group]:
     """Each is shown by its first reports within the scope."""
     reports = {pk: all_of([having("event", pk), having("is_copy", 0)]) for pk in events}
@@ -47,10 +60,13 @@ def groups(finder: Finder, events: Iterable[int], *scope: Query) -> list[Group]:
         for pk, query in reports.items()
     }
     card = {c.id: c for c in cards(finder, (pk for ids in shown.values() for pk in ids))}
-    topics = dict(Event.objects.filter(pk__in=reports).values_list("pk", "topic"))
+    stored = Event.objects.filter(pk__in=reports).values_list(
+        "pk", "topic", "title", "topic__title"
+    )
+    events_by_id = {row[0]: row for row in stored}
     found = []
     for pk, ids in shown.items():
-        if pk in topics and (members := list(filter(None, map(card.get, ids)))):
+        if pk in events_by_id and (members := list(filter(None, map(card.get, ids)))):
             lead, *others = members
-            found.append(Group(pk, topics[pk], finder.reader.count(reports[pk]), lead, others))
+            found.append(Group(*events_by_id[pk], finder.reader.count(reports[pk]), lead, others))
     return found

@@ -1,7 +1,5 @@
 """The front door, the list of corpora, and a corpus's home."""
 
-from datetime import date, timedelta
-
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
@@ -16,13 +14,12 @@ from catalog.search.finding import Finder
 from engine.search.index import between, everything
 from portal.pages.cards import cards
 from portal.pages.categories import branches
-from portal.pages.groups import Group, groups, largest_events
+from portal.pages.groups import groups, largest_events, recent_period
 from portal.pages.page import corpus_page, show
 from portal.pages.profiles import own_profiles
 from portal.profiles.models import Match
 
 TOP_EVENTS, LATEST, MATCHES = 12, 10, 5
-PERIODS = (3, 14, 90)  # days; a quiet stream looks further back to fill the page
 
 
 def health(request: HttpRequest) -> HttpResponse:
@@ -64,21 +61,14 @@ def new_corpus(request: HttpRequest) -> HttpResponse:
     return render(request, "home/new.html", {"form": form})
 
 
-def _top_events(finder: Finder) -> tuple[list[Group], date | None]:
-    """And the day from which they count, unless that is all time."""
-    if today := finder.today:
-        for days in PERIODS:
-            since = today - timedelta(days - 1)
-            found = largest_events(finder, between(since, today), TOP_EVENTS)
-            if len(found) == TOP_EVENTS:
-                return groups(finder, found, between(since, today)), since
-    return groups(finder, largest_events(finder, everything(), TOP_EVENTS)), None
-
-
 @corpus_page()
 def home(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     finder, profiles = Finder(corpus), own_profiles(request, corpus)
-    events, since = _top_events(finder) if corpus.is_stream else ([], None)
+    period = recent_period(finder, everything(), TOP_EVENTS)
+    scope = between(*period) if period else everything()
+    events = (
+        groups(finder, largest_events(finder, scope, TOP_EVENTS), scope) if corpus.is_stream else []
+    )
     unread = Match.objects.filter(profile__in=[profile.pk for profile in profiles], is_read=False)
     matches = unread.order_by("-day").values_list("document", flat=True)[:MATCHES]
     return show(
@@ -87,8 +77,7 @@ def home(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         "home/home.html",
         total=finder.reader.count(everything()),
         groups=events,
-        since=since,
-        today=finder.today,
+        period=period,
         latest=[]
         if events
         else cards(finder, finder.search("", size=LATEST, order="newest").matches),

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 from tantivy import Query
 
 from catalog.search.finding import Finder
+from catalog.topics import editing
 from engine.search.index import UNFILED, all_of, between, having
 from engine.search.query import quoted
 from portal.pages.tags import language_name
@@ -46,13 +47,22 @@ class Narrowing(forms.Form):
         self.chosen = {k: v for k, v in self.cleaned_data.items() if v not in (None, "")}
         if category := self.chosen.get("category"):
             self.chosen["category"] = finder.tree.current(category) or category
+        if "topic" in self.chosen:
+            for topic in finder.corpus.topics.filter(pk=self.chosen["topic"]):
+                self.chosen["topic"] = editing.current(topic).pk
+
+    @property
+    def period(self) -> tuple[date, date] | None:
+        period = self.chosen.get("since", date.min), self.chosen.get("until", date.max)
+        return None if period == (date.min, date.max) else period
+
+    @property
+    def timeless(self) -> Query:
+        return all_of(having(name, self.chosen[name]) for name in FACETS if name in self.chosen)
 
     @property
     def query(self) -> Query:
-        chosen = dict(self.chosen)
-        period = chosen.pop("since", date.min), chosen.pop("until", date.max)
-        limits = [having(name, value) for name, value in chosen.items()]
-        return all_of(limits + ([between(*period)] if period != (date.min, date.max) else []))
+        return all_of([self.timeless, between(*self.period)]) if self.period else self.timeless
 
     @property
     def kept(self) -> list[tuple[str, Any]]:
