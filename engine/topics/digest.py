@@ -17,6 +17,8 @@ OPENING = 6  # sentences of a report that can go into the summary
 SENTENCE_TERMS = range(6, 60)
 FRESHNESS = 0.1  # what a term is still worth once the summary has said it, as in SumBasic
 
+_WEEKDAYS = frozenset("monday tuesday wednesday thursday friday saturday sunday".split())
+
 Weights = dict[str, float]
 
 
@@ -48,7 +50,7 @@ def digest(texts: Sequence[Text], analyser: Analyser, idf: Callable[[str], float
 
 def _is_telling(term: str) -> bool:
     is_korean_verb = term.endswith("다")
-    return len(term) > 1 and not term[0].isdigit() and not is_korean_verb
+    return len(term) > 1 and not term[0].isdigit() and not is_korean_verb and term not in _WEEKDAYS
 
 
 def _worth(terms: set[str], weights: Weights) -> float:
