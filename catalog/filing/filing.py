@@ -23,7 +23,10 @@ def decide(batch: Batch, tree: Tree, trained: versions.Trained) -> list[list[Sug
     if trained.guide:
         verdicts = trained.guide.advise(tokens, verdicts)
     used = {one.category for found in verdicts for one in found}
-    if not policies.rules and all(policies.usable(pk) == pk for pk in used):
+    is_plain = all(
+        policies.usable(pk) == pk and used.isdisjoint(tree.lineages[pk][:-1]) for pk in used
+    )
+    if is_plain and not policies.rules:
         return verdicts
     included, excluded = policies.matches(Finder.of_batch(batch)) if policies.rules else ({}, {})
     labelling = batch.corpus.labelling

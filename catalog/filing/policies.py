@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from engine.classify.filer import Filer
 
 FEWEST_EXAMPLES = 5  # with fewer, a measured precision says nothing
+FEWEST_TO_FILE = 3
 
 
 def _no_categories(name: str) -> list[int]:
@@ -41,13 +42,7 @@ class Policies:
         self.own = {policy.pk: policy for policy in stored if policy.pk in tree.categories}
         self.manual = {pk for pk in self.own if self.own[pk].mode == Policy.Mode.MANUAL}
         self.suggested = {pk for pk in self.own if self.own[pk].mode == Policy.Mode.SUGGEST}
-        # The rules of a merged category go on working for its target.
-        self.rules = [
-            (category, policy)
-            for policy in stored
-            if (policy.include or policy.exclude)
-            and (category := tree.current(policy.pk)) is not None
-        ]
+        self.rules = [(pk, one) for pk, one in self.own.items() if one.include or one.exclude]
 
     def usable(self, category: int) -> int | None:
         """The category that a model's verdict counts for, if the machine may use it."""
@@ -56,10 +51,23 @@ class Policies:
 
     def limits(self, filer: "Filer") -> dict[int, float]:
         """The thresholds that replace the model's own."""
-        targets = ((pk, policy.precision) for pk, policy in self.own.items() if policy.precision)
-        points = {pk: point_for(filer, pk, percent) for pk, percent in targets}
-        limits = {pk: point.threshold if point else math.inf for pk, point in points.items()}
-        return limits | dict.fromkeys(self.suggested, math.inf)
+        limits, learned = dict.fromkeys(self.untried(filer), math.inf), filer.categories.tolist()
+        for pk in learned:
+            policy = self.own.get(self.tree.current(pk) or 0)
+            if policy and policy.mode == Policy.Mode.SUGGEST:
+                limits[pk] = math.inf
+            elif policy and policy.precision:
+                point = point_for(filer, pk, policy.precision)
+                limits[pk] = point.threshold if point else math.inf
+        return limits
+
+    def untried(self, filer: "Filer") -> list[int]:
+        """While some categories have no examples, one with few would take their documents."""
+        learned = filer.categories.tolist()
+        known = self.tree.with_ancestors(filter(None, map(self.tree.current, learned)))
+        if self.tree.active <= known | self.manual:
+            return []
+        return [pk for pk in learned if filer.held_out.support(pk) < FEWEST_TO_FILE]
 
     def unusable(self, filer: "Filer") -> set[int]:
         return {pk for pk in filer.categories.tolist() if self.usable(pk) is None}
@@ -78,7 +86,9 @@ class Policies:
     ) -> list[Suggestion]:
         """One document's final verdicts, best first. Exclusion beats inclusion beats the model."""
         lineages, found = self.tree.lineages, dict[int, Suggestion]()
-        ruled = sorted(included, key=lambda pk: -len(lineages[pk]))
+        filed = (lineages.get(one.category, []) for one in verdicts if one.filed)
+        met = {above for line in filed if set(excluded).isdisjoint(line) for above in line[:-1]}
+        ruled = sorted((pk for pk in included if pk not in met), key=lambda pk: -len(lineages[pk]))
         for verdict in [*(Suggestion(pk, 1.0, True) for pk in ruled), *verdicts]:
             pk = self.usable(verdict.category)
             if pk is None or pk in found or any(above in excluded for above in lineages[pk]):

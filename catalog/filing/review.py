@@ -82,7 +82,7 @@ class Question:
 
     category: int
     path: str
-    percent: int | None  # the machine's confidence, if it suggested the category
+    confidence: float | None  # the machine's, if it suggested the category
     is_filed: bool
     answer: bool | None
     is_proposed: bool = False  # it is accepted when the document is accepted as a whole
@@ -96,8 +96,7 @@ def questions(standing: Standing, narrowed: int | None, is_single: bool) -> list
         if category in tree.active:
             is_ruled_out = any(above in standing.no for above in tree.lineages[category])
             answer = answers.get(category, False if is_ruled_out or standing.is_complete else None)
-            percent = round(100 * confidence)
-            found[category] = Question(category, tree.paths[category], percent, filed, answer)
+            found[category] = Question(category, tree.paths[category], confidence, filed, answer)
     asked = sorted(found.values(), key=lambda one: narrowed not in tree.lineages[one.category])
     for at, one in enumerate(one for one in asked if one.answer is None):
         is_first = at == 0 and not (standing.yes and (is_single or one is not asked[0]))

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 KEPT = 5  # of the automatic versions, and of the others; the published one besides
 PARTS = ("filer", "guide", "examples")
+FEWEST_MEASURED = 10  # held-out outcomes, below which F1 is chance
 CLEAR_LOSS = 0.03  # of F1; with few examples it takes two standard errors
 
 
@@ -38,7 +39,7 @@ class Trained:
         chosen = [documents is None or pk in documents for pk in self.examples]
         held_out = self.filer.held_out
         hits, errors = int(held_out.hits[chosen].sum()), int(held_out.errors[chosen].sum())
-        return 2 * hits / (2 * hits + errors) if hits + errors else None
+        return 2 * hits / (2 * hits + errors) if hits + errors >= FEWEST_MEASURED else None
 
     def contents(self) -> list[bytes]:
         learned = [part.to_bytes() if part else b"" for part in (self.filer, self.guide)]

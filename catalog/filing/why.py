@@ -24,6 +24,8 @@ class Why:
     rule: str = ""  # the query, if a rule decided
     confidence: float | None = None
     threshold: float | None = None
+    blended: float | None = None  # the confidence of its suggestion, if names have a say in it
+    is_raw: bool = False  # a textbook model's figures are scores, not probabilities
     weights: list[float] = field(default_factory=list)  # of each token: for it, or against
 
 
@@ -72,12 +74,18 @@ def _ask_rules(answer: Why, batch: Batch, policies: Policies) -> bool:
 
 
 def _ask_model(answer: Why, batch: Batch, policies: Policies, standing: Standing) -> None:
-    filer, category = versions.load(published(batch.corpus)).filer, answer.category
-    if filer and filer.threshold(category) is None:  # a parent: its likeliest descendant speaks
-        lineages = policies.tree.lineages
-        beneath = (one.category for one in standing.verdicts if category in lineages[one.category])
+    filer, category, tree = (
+        versions.load(published(batch.corpus)).filer,
+        answer.category,
+        policies.tree,
+    )
+    columns = {pk: tree.current(pk) for pk in filer.categories.tolist()} if filer else {}
+    if category not in columns.values():  # a parent: its likeliest descendant speaks for it
+        beneath = (
+            one.category for one in standing.verdicts if category in tree.lineages[one.category]
+        )
         category = answer.category = next(beneath, category)
-    if not filer or filer.threshold(category) is None:
+    if not filer or category not in columns.values():
         is_suggested = any(one.category == category for one in standing.verdicts)
         answer.machine = (
             _("It is suggested from the category's name and description, until there are examples.")
@@ -86,18 +94,24 @@ def _ask_model(answer: Why, batch: Batch, policies: Policies, standing: Standing
         )
         return
     limits, tokens = policies.limits(filer), batch.entries[0].tokens
-    found = filer.explain(tokens, category, limits, policies.unusable(filer))
+    merged = [pk for pk, current in columns.items() if current == category]
+    explained = {pk: filer.explain(tokens, pk, limits, policies.unusable(filer)) for pk in merged}
+    column = max(merged, key=lambda pk: explained[pk].confidence)
+    found, answer.is_raw = explained[column], filer.settings.is_textbook
     answer.confidence, answer.weights = found.confidence, found.weights
+    stored = (one.confidence for one in standing.verdicts if one.category == category)
+    answer.blended = next((one for one in stored if abs(one - found.confidence) > 0.01), None)
     rivals = [one.category for one in standing.verdicts if one.category != category]
     if rivals and filer.judge.thresholds.single_label:  # what speaks for the rival speaks against
         theirs = filer.explain(tokens, rivals[0]).weights
         answer.weights = [own - other for own, other in zip(found.weights, theirs, strict=True)]
-    if limits.get(category) == math.inf:
-        answer.machine = (
-            _("The category is suggest only, so an editor decides.")
-            if category in policies.suggested
-            else _("No threshold meets the category's precision target, so an editor decides.")
-        )
+    if limits.get(column) == math.inf:
+        if category in policies.suggested:
+            answer.machine = _("The category is suggest only, so an editor decides.")
+        elif column in policies.untried(filer):
+            answer.machine = _("The category has too few examples so far, so an editor decides.")
+        else:
+            answer.machine = _("No threshold meets its precision target, so an editor decides.")
         return
     answer.threshold = found.threshold
     is_overruled = found.reason == "filed" and not (answer.is_in or answer.person)

@@ -123,7 +123,7 @@ def _concept(place: str, row: Row, trail: list[str]) -> Concept:
         names=names,
         language=language and language_tag(language),
         code=code,
-        uri=uri,
+        uri=uri and uri.split()[0],  # IPTC adds " (retired)"
         descriptions=row.get("description"),
         synonyms=_items(row["synonyms"].values(), ",，、") if "synonyms" in row else None,
         parents=parents,

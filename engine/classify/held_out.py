@@ -15,13 +15,14 @@ MOST_POINTS = 100  # on one category's curve
 
 
 def _curve(confidences: Floats, belongs: Bools, members: int) -> Floats:
-    """Rows of threshold, precision and recall. Only a member's confidence is worth a threshold."""
+    """Rows of threshold, precision and recall. Each lies in the gap just below a member."""
     everyone, hits = np.sort(confidences), np.sort(confidences[belongs])
     thresholds = np.unique(hits)
     if len(thresholds) > MOST_POINTS:
         thresholds = thresholds[np.linspace(0, len(thresholds) - 1, MOST_POINTS).astype(int)]
     filed, right = (len(one) - np.searchsorted(one, thresholds) for one in (everyone, hits))
-    return np.column_stack([thresholds, right / filed, right / members])
+    below = np.append(np.minimum(everyone[:1], 0), everyone)[np.searchsorted(everyone, thresholds)]
+    return np.column_stack([(thresholds + below) / 2, right / filed, right / members])
 
 
 @dataclass(frozen=True)
@@ -65,5 +66,4 @@ class HeldOut:
 
     @classmethod
     def load(cls, arrays: Arrays) -> "HeldOut":
-        """Empty for a model that was saved without these figures."""
-        return cls(*(arrays.get(f"held_out_{one.name}", np.empty(0, int)) for one in fields(cls)))
+        return cls(*(arrays[f"held_out_{one.name}"] for one in fields(cls)))

@@ -32,7 +32,7 @@ class CorpusFilter(admin.SimpleListFilter):
         return [(str(corpus.pk), corpus.name) for corpus in corpora_of(request.user, Role.EDITOR)]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        value = self.value() or ""
+        value = (self.value() or "")[:18]
         return queryset.filter(corpus=value) if value.isdecimal() else queryset
 
 

@@ -30,23 +30,27 @@ def label_all(
     changelog.lock(corpus)
     labels = []
     for document, categories in choices.items():
-        for category in dict.fromkeys(categories):
-            pair = {"document_id": document.pk, "category_id": category.pk}
+        verdicts = dict.fromkeys((category.pk for category in categories), is_yes)
+        if is_yes and categories and corpus.labelling == Corpus.Labelling.SINGLE:
+            others = document.labels.filter(is_yes=True).values_list("category", flat=True)
+            verdicts = dict.fromkeys(others, False) | {categories[0].pk: True}
+        for category, verdict in verdicts.items():
+            pair = {"document_id": document.pk, "category_id": category}
             before = Label.objects.filter(**pair).values("is_yes", "user_id").first()
-            Label.objects.update_or_create(**pair, defaults={"is_yes": is_yes, "user": user})
-            labels.append({"pair": pair, "before": before})
+            Label.objects.update_or_create(**pair, defaults={"is_yes": verdict, "user": user})
+            labels.append({"pair": pair, "before": before, "after": verdict})
     ids = [document.pk for document in choices]
     unfinished = corpus.documents.filter(pk__in=ids if complete else [], is_complete=False)
     completed = list(unfinished.values_list("pk", flat=True))
     unfinished.update(is_complete=True)
     changelog.record(corpus, ids, affects_training=True)
     summary = _summary(choices, is_yes, complete)
-    return undo.log(corpus, user, summary, restore, labels=labels, after=is_yes, opened=completed)
+    return undo.log(corpus, user, summary, restore, labels=labels, opened=completed)
 
 
-def restore(corpus: Corpus, labels: list[dict[str, Any]], after: bool, opened: list[int]) -> None:
+def restore(corpus: Corpus, labels: list[dict[str, Any]], opened: list[int]) -> None:
     for one in labels:
-        current = Label.objects.filter(**one["pair"], is_yes=after)
+        current = Label.objects.filter(**one["pair"], is_yes=one["after"])
         if not current.exists():
             raise undo.CannotUndo(_("That label has been changed or removed since."))
         if one["before"]:

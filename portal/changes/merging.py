@@ -4,11 +4,13 @@ from typing import Any
 
 from django.contrib.auth import get_user_model
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext
 
 from catalog import rows
 from catalog.corpus.models import Document
 from catalog.taxonomy.models import Filing, Label
 from catalog.taxonomy.tree import Tree
+from portal.changes.undo import CannotUndo
 
 _LABEL = ["document", "category", "is_yes", "user"]
 
@@ -16,8 +18,9 @@ _LABEL = ["document", "category", "is_yes", "user"]
 def overruled(tree: Tree, source: int, target: int) -> QuerySet[Label]:
     """The noes that go: a yes on either side wins, and a no to a part is not one to the whole."""
     pair = Label.objects.filter(category__in=[source, target])
-    lost = Q(document__in=pair.filter(is_yes=True).values("document"))
-    if target in tree.lineages[source]:
+    within = rows.among(tree.with_descendants([source, target]))
+    lost = Q(document__in=Label.objects.filter(category__in=within, is_yes=True).values("document"))
+    if tree.children(target):
         lost |= Q(category=source)
     return pair.filter(lost, is_yes=False)
 
@@ -29,6 +32,11 @@ def _move(model: Any, documents: list[int], source: int, target: int) -> None:
 
 def _documents(model: Any, category: int) -> Any:
     return model.objects.filter(category=category).values_list("document", flat=True)
+
+
+def _verdicts(category: int, documents: list[int]) -> list[list[int]]:
+    labels = Label.objects.filter(category=category, document__in=rows.among(documents))
+    return list(map(list, labels.order_by("document").values_list("document", "is_yes")))
 
 
 def hand_over(tree: Tree, source: int, target: int) -> dict[str, Any]:
@@ -44,14 +52,17 @@ def hand_over(tree: Tree, source: int, target: int) -> dict[str, Any]:
     labelled, filings = list(_documents(Label, source)), list(_documents(Filing, source))
     _move(Label, labelled, source, target)
     _move(Filing, filings, source, target)
-    moved = {"labelled": labelled, "filed": filings, "dropped": dropped}
+    moved = {"labelled": _verdicts(target, labelled), "filed": filings, "dropped": dropped}
     return {"source": source, "target": target, **moved}
 
 
 def take_back(
-    source: int, target: int, labelled: list[int], filed: list[int], dropped: list[list[Any]]
+    source: int, target: int, labelled: list[list[int]], filed: list[int], dropped: list[list[Any]]
 ) -> None:
-    _move(Label, labelled, target, source)
+    moved = [document for document, _ in labelled]
+    if _verdicts(target, moved) != labelled:
+        raise CannotUndo(gettext("Some of its labels have been changed since. Undo that first."))
+    _move(Label, moved, target, source)
     _move(Filing, filed, target, source)
     users = set(get_user_model().objects.values_list("pk", flat=True))
     documents = Document.objects.filter(pk__in=rows.among(row[0] for row in dropped))

@@ -46,7 +46,7 @@ def document(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
         if unread.exists():
             unread.update(is_read=True)
     standing, paths = standings(finder.tree, [pk])[pk], finder.tree.paths
-    confidence = {one.category: round(100 * one.confidence) for one in standing.suggested}
+    confidence = {one.category: one.confidence for one in standing.suggested}
     return show(
         request,
         corpus,
@@ -58,9 +58,7 @@ def document(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
         paragraphs=paragraphs(marked(text.text, in_text), text.text),
         filed=[(c, paths[c], c in standing.yes, confidence.get(c)) for c in standing.categories],
         suggested=[
-            (c, paths[c], percent)
-            for c, percent in confidence.items()
-            if c not in standing.categories
+            (c, paths[c], sure) for c, sure in confidence.items() if c not in standing.categories
         ],
         rejected=[(c, paths[c]) for c in standing.no],
         choices=[

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import cache, wraps
 from typing import Any
 
 from django.contrib import messages
@@ -51,6 +51,9 @@ def show(request: HttpRequest, corpus: Corpus, template: str, **context: Any) ->
         "section": template.partition("/")[0],
         "is_editor": is_editor,
         "is_administrator": is_editor and has_role(request.user, corpus, Role.ADMINISTRATOR),
+        "is_textbook": cache(
+            corpus.trained_models.filter(is_published=True, options__preset="textbook").exists
+        ),
         "is_busy": corpus.jobs.filter(state__in=ACTIVE).exists(),
     }
     return render(request, template, frame | context)

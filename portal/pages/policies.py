@@ -1,19 +1,22 @@
 """Categories' modes, rules and precision targets, tried on the corpus before they are saved."""
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from django import forms
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from catalog.corpus.models import Corpus, Role
 from catalog.filing import versions
 from catalog.filing.models import Policy, published
+from catalog.filing.moves import SAMPLE
 from catalog.filing.policies import Policies, point_for, rule_query
+from catalog.filing.training import batches, spread
 from catalog.search.finding import Finder
-from catalog.taxonomy.models import Filing, Label
+from catalog.taxonomy.models import Label
 from catalog.taxonomy.tree import Tree
 from engine.classify.examples import Point
 from engine.search.index import all_of, having
@@ -49,23 +52,31 @@ class Target:
     left: int  # for review
 
 
-def _targets(filer: "Filer | None", category: int, chosen: int | None) -> list[Target]:
+def _targets(
+    corpus: Corpus, filer: "Filer | None", category: int, chosen: int | None
+) -> list[Target]:
+    """Counted on a sample of the undecided documents for which it is suggested, and scaled up."""
     if not filer or filer.threshold(category) is None:
         return []
-    decided = Label.objects.filter(document=OuterRef("document"), category=category)
-    undecided = Filing.objects.filter(
-        ~Exists(decided),
-        category=category,
-        document__is_complete=False,
-        document__duplicate_of=None,
+    undecided = corpus.documents.filter(
+        filings__category=category, is_complete=False, duplicate_of=None
     )
-    confidences = list(undecided.values_list("confidence", flat=True))
-    targets = []
+    undecided = undecided.exclude(labels__category=category)
+    tokens = [
+        e.tokens for batch in batches(corpus, spread(undecided, SAMPLE)) for e in batch.entries
+    ]
+    found = filer.file(tokens, {category: -math.inf})
+    own = [one for verdicts in found for one in verdicts if one.category == category]
+    scale, targets = undecided.count() / max(len(tokens), 1), []
     for percent in sorted({*TARGETS, chosen or TARGETS[0]}):
         point = point_for(filer, category, percent)
-        rest = [one for one in confidences if not point or one < point.threshold]
-        left = sum(one >= PLAUSIBLE for one in rest)
-        targets.append(Target(percent, point, len(confidences) - len(rest), left))
+        rest = [
+            one for one in own if not (point and one.filed and one.confidence >= point.threshold)
+        ]
+        left = sum(one.confidence >= PLAUSIBLE for one in rest)
+        targets.append(
+            Target(percent, point, round(scale * (len(own) - len(rest))), round(scale * left))
+        )
     return targets
 
 
@@ -116,7 +127,7 @@ def policy(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
         form=form,
         policy=stored,
         preview=preview,
-        targets=_targets(filer, pk, None if form.errors else stored.precision),
+        targets=_targets(corpus, filer, pk, None if form.errors else stored.precision),
         learned=filer.rules(pk) if filer else [],
     )
 

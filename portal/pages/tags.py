@@ -33,6 +33,14 @@ def percent(share: float) -> int:
     return round(100 * share)
 
 
+@register.simple_tag(takes_context=True)
+def sureness(context: template.Context, confidence: float) -> str:
+    """A textbook model gives scores, which are no probabilities."""
+    if context["is_textbook"]():
+        return _("score %.3f") % confidence
+    return _("%d%% sure") % percent(confidence)
+
+
 @register.filter
 def language_name(code: str) -> str:
     names = {"zh": _("Chinese"), "und": _("Unknown")}

@@ -7,7 +7,7 @@ from django.urls import reverse
 from catalog.corpus.models import Role
 from catalog.filing.why import why
 from catalog.taxonomy.tree import Tree
-from portal.changes import filing, labelling, undo
+from portal.changes import categories, category_edits, filing, labelling, undo
 from tests.news import FINANCE, SPORT, about, labelled
 
 FIN = "Economy/Finance"
@@ -104,6 +104,69 @@ def test_in_a_single_label_corpus_a_rule_takes_the_models_place(trained):
     trained.corpus.save()
     trained.train()
     assert verdicts(trained, "money")[0] == ["Sport", FIN]
+
+
+def test_a_parents_rule_leaves_a_document_in_the_child_that_the_model_chose(trained):
+    lay_down(trained, "Economy", include="lottery OR apple")
+    assert [verdicts(trained, key)[0] for key in ("money", "apple")] == [[FIN], ["Economy"]]
+
+
+def merge(desk, source, target):
+    change = category_edits.merge(desk.category(source).pk, desk.category(target).pk)
+    edit = categories.apply(desk.corpus, None, change)
+    desk.advance()
+    return edit
+
+
+def test_a_merged_categorys_rules_lapse_and_its_model_speaks_for_the_target(trained):
+    lay_down(trained, FIN, exclude="lottery", include="apple")
+    merge(trained, FIN, "Sport")
+    assert [verdicts(trained, key)[0] for key in ("money", "apple")] == [["Sport"], []]
+    assert "is sure enough" in reason(trained, "money", "Sport").machine
+
+
+def test_a_merge_turns_no_narrow_no_into_a_no_to_a_branch(trained):
+    labelling.label(None, trained.document("money"), trained.category("Sport"), False)
+    merge(trained, "Sport", "Economy")
+    assert (trained.export()["money"]["rejected"], verdicts(trained, "money")[0]) == ([], [FIN])
+
+
+def test_a_merge_is_not_undone_over_a_later_decision(trained):
+    edit = merge(trained, FIN, "Sport")
+    labelling.label(None, trained.document("f-0"), trained.category("Sport"), False)
+    with pytest.raises(undo.CannotUndo):
+        undo.undo(edit)
+    assert trained.export()["f-0"]["rejected"] == ["Sport"]
+
+
+def test_a_target_that_the_model_meets_easily_costs_no_filings(trained):
+    trained.load([{"id": "weak", "text": "bank loan credit bond dividend profit, and a goal"}])
+    assert verdicts(trained, "weak")[0] == [FIN]
+    lay_down(trained, FIN, precision=80)
+    assert verdicts(trained, "weak")[0] == [FIN]
+
+
+def test_a_first_example_is_only_a_suggestion_while_other_categories_have_none(desk):
+    desk.load([*labelled(1)[:1], {"id": "like", "text": about(FINANCE, 0), "rejected": ["Sport"]}])
+    desk.train()
+    assert verdicts(desk, "like") == ([], [FIN])
+
+
+def test_where_a_document_has_one_category_a_second_yes_replaces_the_first(trained):
+    trained.corpus.labelling = "single"
+    trained.corpus.save()
+    edit = labelling.label(None, trained.document("f-0"), trained.category("Sport"), True)
+    assert trained.export()["f-0"]["categories"] == ["Sport"]
+    undo.undo(edit)
+    assert trained.export()["f-0"]["categories"] == [FIN]
+
+
+def test_a_textbook_models_scores_are_not_shown_as_percentages(trained, client):
+    trained.train(method="knn", preset="textbook")
+    client.force_login(trained.member(Role.EDITOR))
+    for name in ("why", "document"):
+        html = client.get(reverse(name, args=["main", trained.document("money").pk])).text
+        assert "score" in html and "% sure" not in html
 
 
 def test_rules_work_without_any_model(desk):
