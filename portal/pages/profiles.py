@@ -17,8 +17,8 @@ from catalog.search.finding import Finder
 from engine.search.query import QueryError
 from portal.pages.cards import cards
 from portal.pages.page import Page, corpus_page, show
-from portal.profiles import matching
-from portal.profiles.models import Profile
+from portal.profiles import matching, stories
+from portal.profiles.models import MOST_EXAMPLES, Profile
 
 
 class ProfileForm(forms.ModelForm):
@@ -26,6 +26,12 @@ class ProfileForm(forms.ModelForm):
         model = Profile
         fields = ["name", "query"]
         widgets = {"query": forms.Textarea({"rows": 3})}
+
+
+class NameForm(forms.ModelForm):
+    class Meta:
+        model = Profile
+        fields = ["name"]
 
 
 def own_profiles(request: HttpRequest, corpus: Corpus) -> QuerySet[Any]:
@@ -48,10 +54,14 @@ def edit(request: HttpRequest, corpus: Corpus, pk: int | None = None) -> HttpRes
         profile.name = request.GET.get("name", profile.query)[:100]
     else:
         profile = get_object_or_404(own_profiles(request, corpus), pk=pk)
-    form = ProfileForm(request.POST or None, instance=profile)
+    is_story = hasattr(profile, "story")
+    form = (NameForm if is_story else ProfileForm)(request.POST or None, instance=profile)
     if form.is_valid():
         try:
-            matching.save(profile)
+            if is_story:
+                profile.save(update_fields=["name"])
+            else:
+                matching.save(profile)
             return redirect("inbox", corpus.name, profile.pk)
         except QueryError as error:
             form.add_error("query", str(error))
@@ -63,18 +73,43 @@ def edit(request: HttpRequest, corpus: Corpus, pk: int | None = None) -> HttpRes
 def inbox(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     profile = get_object_or_404(own_profiles(request, corpus), pk=pk)
     finder, page = Finder(corpus), Page.of(request)
+    noes = profile.votes.filter(is_relevant=False).values("document")
     matches = profile.matches.order_by("-day", "-pk")
-    if only_unread := "unread" in request.GET:
+    only_rejected, only_unread = "rejected" in request.GET, "unread" in request.GET
+    matches = (matches.filter if only_rejected else matches.exclude)(document__in=noes)
+    if only_unread:
         matches = matches.filter(is_read=False)
-    is_read = dict(page.take(matches.values_list("document", "is_read")))
-    with suppress(QueryError):  # only for the highlights
-        matching.query_of(profile, finder)
-    shown = cards(finder, is_read)
+    listed = {match.document_id: match for match in page.take(matches)}
+    if profile.query:
+        with suppress(QueryError):  # only for the highlights
+            matching.query_of(profile, finder)
+    shown = cards(finder, listed)
     for card in shown:
-        card.is_unread = not is_read[card.id]
+        card.is_unread = not listed[card.id].is_read
     context = {"profile": profile, "cards": shown, "page": page, "only_unread": only_unread}
-    newest = profile.matches.aggregate(newest=Max("pk"))["newest"]
-    return show(request, corpus, "profiles/inbox.html", newest=newest, **context)
+    context["newest"] = profile.matches.aggregate(newest=Max("pk"))["newest"]
+    if not hasattr(profile, "story"):
+        return show(request, corpus, "profiles/inbox.html", **context)
+    votes = dict(profile.votes.filter(document__in=listed).values_list("document", "is_relevant"))
+    group = stories.followed(profile.story)
+    examples = cards(finder, profile.story.examples.order_by("day").values_list("pk", flat=True))
+    originals = {one.original_id for one in profile.story.examples.only("duplicate_of")}
+    return show(
+        request,
+        corpus,
+        "profiles/story.html",
+        group=group,
+        kind=type(group).__name__.lower(),
+        examples=examples,
+        has_room=len(examples) < MOST_EXAMPLES,
+        items=[
+            (card, votes.get(card.id), listed[card.id], listed[card.id].original in originals)
+            for card in shown
+        ],
+        rejected=noes.count(),
+        only_rejected=only_rejected,
+        **context,
+    )
 
 
 @require_POST
@@ -96,5 +131,8 @@ def mark_read(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
 def delete(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     profile = get_object_or_404(own_profiles(request, corpus), pk=pk)
     profile.delete()
-    messages.success(request, _("Deleted “%(name)s”. Its query was: %(query)s") % vars(profile))
+    if profile.query:
+        messages.success(request, _("Deleted “%(name)s”. Its query was: %(query)s") % vars(profile))
+    else:
+        messages.success(request, _("You no longer follow “%(name)s”.") % vars(profile))
     return redirect("profiles", corpus.name)

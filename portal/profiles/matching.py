@@ -12,6 +12,8 @@ from catalog.corpus.models import Document
 from catalog.search.finding import Finder
 from catalog.search.index import Index
 from portal.profiles.models import Match, Profile
+from portal.profiles.stories import Delivery, deliver
+from portal.profiles.tracking import track_stories
 
 if TYPE_CHECKING:
     from tantivy import Query
@@ -26,16 +28,17 @@ def query_of(profile: Profile, finder: Finder) -> "Query":
     return finder.evaluator.matching(profile.query, categories)
 
 
-def _deliver(matches: Iterable[tuple[int, int, int, float]]) -> None:
-    fields = ["profile", "original", "document", "day", "is_read"]
-    rows.insert(Match, fields, ((*match, False) for match in matches))
-
-
 def match_profiles(batch: Batch) -> None:
-    queries = batch.corpus.profiles.values_list("pk", "query")
+    match_queries(batch)
+    track_stories(batch)
+
+
+def match_queries(batch: Batch) -> None:
+    with_query = batch.corpus.profiles.exclude(query="")
+    queries = with_query.values_list("pk", "query")
     matched = list(queries)
     batch.conditions.append(lambda: list(queries.all()) == matched)
-    profiles = list(batch.corpus.profiles.all())
+    profiles = list(with_query)
     if not profiles or not batch.entries:
         return
     entries, finder = {entry.id: entry for entry in batch.entries}, Finder.of_batch(batch)
@@ -43,12 +46,15 @@ def match_profiles(batch: Batch) -> None:
     in_order = sorted(hits, key=lambda hit: (entries[hit[1]].sequence, hit[0]))
 
     def write() -> None:
-        earlier = Match.objects.filter(document__in=rows.among(entries))  # edited, or filed again
+        # Edited, or filed again.
+        earlier = Match.objects.filter(document__in=rows.among(entries), profile__story=None)
         lapsed = (
             m[0] for m in earlier.values_list("pk", "profile", "document") if m[1:] not in hits
         )
         Match.objects.filter(pk__in=rows.among(lapsed)).delete()
-        _deliver((p, entries[pk].duplicate_of or pk, pk, entries[pk].day) for p, pk in in_order)
+        deliver(
+            Delivery(p, entries[pk].duplicate_of or pk, pk, entries[pk].day) for p, pk in in_order
+        )
 
     batch.writes.append(write)
 
@@ -75,4 +81,4 @@ def save(profile: Profile) -> None:
         for chunk in rows.chunked(pk for pk, original in earlier if original not in found):
             Match.objects.filter(pk__in=chunk).delete()
         days = dict(Document.objects.filter(pk__in=found.values()).values_list("pk", "day"))
-        _deliver((profile.pk, first, pk, days[pk]) for first, pk in found.items() if pk in days)
+        deliver(Delivery(profile.pk, o, pk, days[pk]) for o, pk in found.items() if pk in days)

@@ -1,0 +1,1 @@
+"""Profiles that learn: following a story from examples and votes."""

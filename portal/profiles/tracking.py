@@ -1,0 +1,83 @@
+"""The pipeline's stage for followed stories: all of a corpus's trackers against a batch."""
+
+from collections import defaultdict
+
+from django.db.models import Q, QuerySet
+
+from catalog import rows
+from catalog.corpus import blobs, order
+from catalog.corpus.batch import Batch
+from catalog.corpus.models import Document
+from catalog.topics.models import Event, Report
+from portal.profiles import stories
+from portal.profiles.models import Match, Story, Vote
+from portal.profiles.stories import Delivery, Known
+
+
+def track_stories(batch: Batch) -> None:
+    followed = Story.objects.filter(profile__corpus=batch.corpus).order_by("pk")
+    revisions = followed.values_list("pk", "revision")
+    seen = list(revisions)
+    batch.conditions.append(lambda: list(revisions.all()) == seen)
+    if not seen or not batch.entries:
+        return
+    if batch.entries[0].sequence <= order.cursor_of(batch.corpus).processed:
+        # Old documents are gone over again, and their terms may no longer be the trackers'.
+        batch.writes.append(lambda: followed.update(tracker=b""))
+        return
+    from engine.filtering.tracker import Tracker
+
+    fresh = {e.id: Known(e.id, e.duplicate_of, e.day, e.tokens) for e in batch.entries}
+    documents, background = list(fresh.values()), stories.background_of(batch.corpus)
+    vectors = background.learn([one.tokens for one in documents], [one.day for one in documents])
+    chosen = _chosen(batch.ids)
+    outdated = {profile for profile, _ in chosen}
+    stored, trackers = {}, {}
+    for story in followed.select_related("profile"):
+        if story.tracker and story.pk not in outdated:
+            stored[story.pk] = trackers[story.pk] = Tracker.load(bytes(story.tracker))
+        else:
+            trackers[story.pk] = stories.build(story, background, fresh)
+    deliveries, after = stories.judge(trackers, documents, vectors, background)
+    pairs = zip(trackers, after, strict=True)
+    changed = [(tracker.dump(), pk) for pk, tracker in pairs if tracker != stored.get(pk)]
+    statistics = background.dump()
+
+    def write() -> None:
+        due = [*_reports(followed.all(), batch.ids), *deliveries]
+        kept = chosen | {(one.profile, one.document) for one in due}
+        edited = Match.objects.filter(document__in=rows.among(fresh), profile__story__isnull=False)
+        lapsed = (
+            m[0] for m in edited.values_list("pk", "profile", "document") if m[1:] not in kept
+        )
+        Match.objects.filter(pk__in=rows.among(lapsed)).delete()
+        stories.deliver(due)
+        rows.update(Story, ["tracker"], changed)
+        blobs.write(batch.corpus, stories.BACKGROUND, statistics)
+
+    batch.writes.append(write)
+
+
+def _chosen(documents: list[int]) -> set[tuple[int, int]]:
+    """The (profile, document) pairs of the examples and votes among these documents."""
+    among = rows.among(documents)
+    examples = Story.examples.through.objects.filter(document__in=among)
+    votes = Vote.objects.filter(document__in=among)
+    return {*examples.values_list("story", "document"), *votes.values_list("profile", "document")}
+
+
+def _reports(followed: QuerySet[Story], documents: list[int]) -> list[Delivery]:
+    """All the reports of the followed events that grew, since a merge may have added old ones."""
+    followers = defaultdict(list)
+    grouped = followed.filter(Q(event__isnull=False) | Q(topic__isnull=False))
+    for story in grouped.select_related("event", "topic").defer("tracker"):
+        if group := stories.followed(story):
+            followers[isinstance(group, Event), group.pk].append(story.pk)
+    if not followers:
+        return []
+    grown = Report.objects.filter(pk__in=rows.among(documents)).values_list("event", "event__topic")
+    deliveries = []
+    for event, topic in sorted(set(grown)):
+        for profile in followers[True, event] + followers[False, topic]:
+            deliveries += stories.outright(profile, Document.objects.filter(report__event=event))
+    return deliveries
