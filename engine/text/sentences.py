@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 WIDEST_WRAP = 100  # characters; a machine wraps its lines below this
+LONGEST_HEADING = 150
 FULL, HEADING = 0.8, 0.55  # of the width: most wrapped lines are longer, and a heading is shorter
 
 # These go before a name or a number, so their full stop ends nothing.
@@ -33,6 +34,7 @@ _WORD_BEFORE = re.compile(r"[\w.]*$")
 _WORD_AFTER = re.compile(r"\W{0,12}(\w*)")
 _QUOTING = re.compile(r"\s*(?:이?라고|이?라며|이?라는|하고|고|며)\s")  # "…!" 라고 말했다
 _ITEM_NUMBER = re.compile(r"\d{1,2}\.")
+_STOPPED = re.compile(r"[.…。:：,，;；]\W?$")
 _LINE = re.compile(r"[^\n]*\n?")
 
 
@@ -40,7 +42,7 @@ def sentences(text: str) -> list[tuple[int, int]]:
     """The start and end of each sentence, without the space around it. A heading is a sentence."""
     stops = (stop.end() for stop in _STOP.finditer(text) if _ends_sentence(text, stop))
     found, start = [], 0
-    for end in sorted({len(text), *stops, *_paragraph_ends(text)}):
+    for end in sorted({len(text), *stops, *paragraph_ends(text)}):
         stripped = text[start:end].strip()
         if end < len(text) and _ITEM_NUMBER.fullmatch(stripped):
             continue
@@ -49,6 +51,15 @@ def sentences(text: str) -> list[tuple[int, int]]:
             found.append((first, first + len(stripped)))
         start = end
     return found
+
+
+def is_heading(text: str, start: int, end: int) -> bool:
+    """Whether a sentence is a short line without a stop, at least as near to what follows it."""
+    before, after = text[max(start - 20, 0) : start], text[end : end + 20]
+    above = before[len(before.rstrip()) :].count("\n") if before.strip() else len(after)
+    below = after[: len(after) - len(after.lstrip())].count("\n")
+    is_short = end - start <= LONGEST_HEADING
+    return is_short and 0 < below <= above and not _STOPPED.search(text[start:end])
 
 
 def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
@@ -69,7 +80,7 @@ def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
     return following in _OPENERS or not (is_initials or word.lower() in _TRAILING)
 
 
-def _paragraph_ends(text: str) -> Iterator[int]:
+def paragraph_ends(text: str) -> Iterator[int]:
     """Every line break, but for those that only wrap a line."""
     lines = [(line[0].rstrip(), line.end()) for line in _LINE.finditer(text)]
     width = _wrap_width([line for line, _ in lines])

@@ -1,0 +1,88 @@
+"""Link detection: whether two documents report the same event, and what they share."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from engine.arrays import Floats
+from engine.text.analysis import Span
+from engine.text.tokens import PART, Tokens
+from engine.topics import links_weights
+from engine.topics.links_features import Account, Background, agreement, weighty
+
+Pair = tuple[Tokens, Tokens]
+
+SHOWN = 12  # shared terms of each kind
+INFORMED = 400  # documents that are enough to say which words are rare
+# How alike a file's least alike pairs are: the usual value, and the range of the labelled sets.
+USUAL, LOWEST, HIGHEST = 0.2, 0.15, 0.4
+FEW_PAIRS = 20  # these would move the bar half of the way
+
+
+class Link(NamedTuple):
+    score: float  # 0 to 1
+    # What both have, the most telling first: each term, and how the first document writes it.
+    names: dict[str, str]
+    numbers: dict[str, str]
+    words: dict[str, str]
+
+    @property
+    def same(self) -> bool:
+        return self.score >= 0.5
+
+    @property
+    def points(self) -> int:
+        """Out of 100, rounded down so that 50 always means the same event."""
+        return int(100 * self.score)
+
+    def ranges(self, spans: Sequence[Span]) -> list[tuple[int, int]]:
+        """Where the shared terms are among a text's tokens."""
+        shared = self.names | self.numbers | self.words
+        return [span[:2] for span in spans if span.term.replace(PART, "") in shared]
+
+
+def link(pairs: Sequence[Pair], others: Iterable[Tokens] = ()) -> list[Link]:
+    """Judge pairs. They, and any `others`, show which words are rare."""
+    if not pairs:
+        return []
+    background = Background([*others, *(document for pair in pairs for document in pair)])
+    trust = min(math.log(max(background.size / 2, 1)) / math.log(INFORMED / 2), 1)
+    weights = trust * np.array(links_weights.INFORMED) + (1 - trust) * np.array(links_weights.ALONE)
+    measures = features(pairs, background)
+    scores = np.where(measures[:, 0] > 0, expit(measures @ weights), 0)
+    return [
+        Link(round(float(score), 4), *_shared(pair, background))
+        for pair, score in zip(pairs, scores, strict=True)
+    ]
+
+
+def features(pairs: Sequence[Pair], background: Background) -> Floats:
+    """Each pair's agreement, its two lengths, the likeness that is usual among the pairs, and 1.
+
+    Where even the least alike pairs are much alike, all were picked from one subject, and it takes
+    more to show that two of them report one event.
+    """
+    rows = []
+    for pair in pairs:
+        a, b = (Account.of(document, background) for document in pair)
+        rows.append([*agreement(a, b), *sorted(math.log1p(len(one.whole)) for one in (a, b))])
+    measures = np.array(rows)
+    level = np.clip(np.quantile(measures[:, 0], 0.25), LOWEST, HIGHEST) - USUAL
+    level *= (len(pairs) - 1) / (len(pairs) - 1 + FEW_PAIRS)
+    return np.column_stack([measures, np.tile([level, 1], (len(pairs), 1))])
+
+
+def _shared(pair: Pair, background: Background) -> list[dict[str, str]]:
+    a, b = (Account.of(document, background).whole for document in pair)
+    tokens = [token for document in pair for token in weighty(document)]
+    written = {term: word.replace("_", " ") for word, term in reversed(tokens)}
+    plain = {term for word, term in tokens if not word[0].isupper()}
+    names, numbers, words = dict[str, str](), dict[str, str](), dict[str, str]()
+    for term in sorted(a.keys() & b.keys(), key=lambda term: (-a[term] * b[term], term)):
+        kind = numbers if term[0].isdigit() else words if term in plain else names
+        if len(kind) < SHOWN:
+            kind[term] = written[term]
+    return [names, numbers, words]
