@@ -12,6 +12,8 @@ USAGE = """usage: galpi VERB [options]
   evaluate  measure quality on a labelled file
   taxonomy  import or export the category tree
   search    find documents
+  link      say whether pairs of documents report the same event
+  segment   find the stories in bulletins
   export    write one row for each document
   corpus    show or change a corpus's settings
 

@@ -43,7 +43,7 @@ def rows_of(corpus: Corpus) -> Iterator[Row]:
             *("pk", "key", "key_is_number", "title", "text", "published", "source", "url"),
             *("metadata", "declared_language", "analysis__language"),
             *("report__event", "report__event__topic", "report__novelty"),
-            *("duplicate_of__key", "duplicate_of__key_is_number"),
+            *("duplicate_of__key", "duplicate_of__key_is_number", "bulletin__key"),
         )
         documents = {row["pk"]: row for row in found}
         for row in filter(None, map(documents.get, ids)):
@@ -69,5 +69,6 @@ def rows_of(corpus: Corpus) -> Iterator[Row]:
                 "novelty": row["report__novelty"],
                 "duplicate_of": id_of(row["duplicate_of__key"], row["duplicate_of__key_is_number"]),
                 "cluster": None,
+                "bulletin": row["bulletin__key"],
                 **row["metadata"],
             }

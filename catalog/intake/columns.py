@@ -20,7 +20,7 @@ _NAMES = {
     "complete": "complete",
 }
 FIELDS = tuple(_NAMES)
-ADDED_BY_EXPORT = ("filed", "suggested", "event", "topic", "novelty", "duplicate_of", "cluster")
+ADDED_BY_EXPORT = tuple("filed suggested event topic novelty duplicate_of cluster bulletin".split())
 
 
 @lru_cache(maxsize=256)

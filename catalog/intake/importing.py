@@ -9,16 +9,17 @@ from typing import IO, Any
 from catalog.corpus import blobs, changelog, order
 from catalog.corpus.batch import MOST_CHARACTERS
 from catalog.corpus.models import Corpus, Import
-from catalog.intake import readers, storing
+from catalog.intake import bulletins, readers, storing
 from catalog.intake.columns import fields_of
 from catalog.intake.dates import Dates
 from catalog.intake.errors import BadFile, BadRow
 from catalog.intake.records import Record, record_of
 from catalog.jobs.running import JobError, Run
-from catalog.rows import CHUNK
+from catalog.rows import CHUNK, chunked
 from catalog.taxonomy.tree import Tree
 
 OUTCOMES = ("added", "updated", "unchanged", "refused")
+BULLETINS = 100  # rows divided between two reports of progress
 NAMED_REFUSALS = 1000  # further ones are only counted
 
 
@@ -47,9 +48,19 @@ def _date_column(origin: Import, encoding: str | None) -> Iterator[Any]:
 class _Importer:
     """Stores a file's rows a chunk at a time, and goes on from where its job last saved."""
 
-    def __init__(self, run: Run, origin: Import, dates: Dates) -> None:
+    def __init__(
+        self,
+        run: Run,
+        origin: Import,
+        dates: Dates,
+        segment: bool,
+        regroup: bulletins.Regroup | None,
+    ) -> None:
         self.run, self.origin, self.dates, self.tree = run, origin, dates, Tree(origin.corpus)
+        self.segment, self.regroup = segment, regroup
         self.counts = Counter({name: run.job.result.get(name, 0) for name in OUTCOMES})
+        if "removed" in run.job.result:
+            self.counts["removed"] = run.job.result["removed"]
         self.refusals: list[list[Any]] = run.job.result.get("refusals", [])
         self.line: int = run.job.result.get("line", 0)
         self.records: list[Record] = []
@@ -72,16 +83,21 @@ class _Importer:
 
     @property
     def is_full(self) -> bool:
-        return len(self.records) >= CHUNK or self.characters > MOST_CHARACTERS
+        most = BULLETINS if self.segment else CHUNK
+        return len(self.records) >= most or self.characters > MOST_CHARACTERS
 
     def save(self, done: int) -> None:
+        division = bulletins.divide(self.origin.corpus, self.records, self.segment)
         with self.run.saving():
             changelog.lock(self.origin.corpus)
             self.tree = Tree(self.origin.corpus)
-            counts, empty = storing.store(self.origin, self.records, self.tree)
-            self.counts.update(counts)
-            for line in empty:
-                self._refuse(line, "it has neither a title nor a text")
+            for records in chunked(division.records):
+                counts, empty = storing.store(self.origin, records, self.tree)
+                self.counts.update(counts)
+                for line in empty:
+                    self._refuse(line, "it has neither a title nor a text")
+            if removed := division.save(self.regroup):
+                self.counts["removed"] += removed
             result = {**self.counts, "refusals": sorted(self.refusals), "line": self.line}
             self.run.report(done=done, result=result)
         self.records, self.characters = [], 0
@@ -94,15 +110,19 @@ def store(
     more_follow: bool = False,
     dates: str | None = None,
     encoding: str | None = None,
+    segment: bool = False,
+    regroup: bulletins.Regroup | None = None,
 ) -> None:
     """Store an import's rows, number them, and call `then` in the same transaction.
 
     If more files follow, the last one numbers them all, so that they are taken by date together.
     If the file turns unreadable, the rows before that point go in and the job fails.
+    With `segment`, a bulletin is stored as its stories; `regroup` gets the events of stale ones.
     """
     origin = Import.objects.get(pk=origin_id)
     if "problem" not in run.job.result:  # which the last transaction sets
-        problem = _store_rows(run, origin, dates, encoding)
+        reader = Dates(origin.corpus.zone, dates, lambda: _date_column(origin, encoding))
+        problem = _store_rows(_Importer(run, origin, reader, segment, regroup), encoding)
         with run.saving():
             changelog.lock(origin.corpus)
             blobs.delete(origin.corpus, f"import/{origin.pk}")
@@ -114,11 +134,8 @@ def store(
         raise JobError(run.job.result["problem"])
 
 
-def _store_rows(run: Run, origin: Import, dates: str | None, encoding: str | None) -> str | None:
-    problem = None
-    importer = _Importer(
-        run, origin, Dates(origin.corpus.zone, dates, lambda: _date_column(origin, encoding))
-    )
+def _store_rows(importer: _Importer, encoding: str | None) -> str | None:
+    run, origin, problem = importer.run, importer.origin, None
     with _opened(origin) as file:
         run.report(total=file.tell())
         try:

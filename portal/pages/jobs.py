@@ -27,6 +27,11 @@ class UploadForm(forms.Form):
             ("month-first", _("Month first: 12/31/2026")),
         ],
     )
+    segment = forms.BooleanField(
+        label=_("Split bulletins into their stories"),
+        required=False,
+        help_text=_("For transcripts and newsletters. A row with a single story stays whole."),
+    )
 
     def clean_file(self) -> UploadedFile:
         file = self.cleaned_data["file"]
@@ -42,7 +47,8 @@ def upload(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         file, dates = form.cleaned_data["file"], form.cleaned_data["dates"]
-        start_import(corpus, file.name, file, request.user, dates=dates or None)
+        segment = form.cleaned_data["segment"]
+        start_import(corpus, file.name, file, request.user, dates=dates or None, segment=segment)
         dispatch()
         return redirect("jobs", corpus.name)
     return show(request, corpus, "upload/upload.html", form=form)

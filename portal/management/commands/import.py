@@ -42,6 +42,9 @@ class Command(CorpusVerb):
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
         parser.add_argument("--dates", choices=ORDERS, help="how to read a date like 03/04/2026")
         parser.add_argument("--encoding", type=encoding, help="default: detected")
+        parser.add_argument(
+            "--segment", action="store_true", help="store each story of a bulletin as a document"
+        )
 
     def handle(self, *args: Any, paths: list[Path], corpus: str, **options: Any) -> None:
         self.is_clean = True
@@ -50,7 +53,7 @@ class Command(CorpusVerb):
             target = corpus_named(corpus, create=True)
             for job in IMPORT.jobs(target.pk).filter(state__in=ACTIVE, user=None).order_by("pk"):
                 self.report(job.subject, run_job(job), resumed=True)
-        settings = {name: options[name] for name in ("dates", "encoding")}
+        settings = {name: options[name] for name in ("dates", "encoding", "segment")}
         for left, path in zip(range(len(files))[::-1], files, strict=True):
             with path.open("rb") as file:
                 job = start_import(target, path.name, file, more_follow=left > 0, **settings)
@@ -68,7 +71,9 @@ class Command(CorpusVerb):
         return True
 
     def report(self, file: str, job: Job, **more: bool) -> None:
-        self.emit({"file": file} | {name: job.result.get(name, 0) for name in OUTCOMES} | more)
+        counts = {name: job.result.get(name, 0) for name in OUTCOMES}
+        removed = {"removed": job.result["removed"]} if "removed" in job.result else {}
+        self.emit({"file": file} | counts | removed | more)
         for line, cause in job.result.get("refusals", []):
             self.complain(f"{file}, line {line}: {cause}.")
         if job.state != State.DONE:

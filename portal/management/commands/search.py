@@ -1,4 +1,3 @@
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -6,30 +5,24 @@ from django.core.management import CommandError, CommandParser
 
 from catalog.corpus.models import Corpus
 from catalog.export.rows import ids_of
-from catalog.intake import readers
-from catalog.intake.errors import BadFile, BadRow
+from catalog.intake.errors import BadRow
+from catalog.intake.readers import Cells
 from catalog.search import textbook
 from catalog.search.finding import Finder
 from catalog.search.index import Index
 from engine.classify.settings import PRESETS, BadSetting, Settings, all_options
 from engine.options import add_options
 from engine.search.query import QueryError
+from portal.management.questions import Question, questions_in
 from portal.management.verb import CorpusVerb, corpus_named
 
 TEXTBOOK_OPTIONS = ("weighting", "idf")
 
 
-def queries_in(path: Path) -> Iterator[tuple[str, Any, str]]:
-    """Each query's place in the file, its id and its text."""
-    try:
-        with path.open("rb") as file:
-            for line, row in readers.read(readers.read_json_lines, file):
-                if isinstance(row, BadRow) or not isinstance(row.get("query"), str):
-                    cause = row if isinstance(row, BadRow) else "it has no query"
-                    raise CommandError(f"{path}, line {line}: {cause}.")
-                yield f"{path}, line {line}: ", row.get("id", line), row["query"]
-    except (BadFile, OSError) as error:
-        raise CommandError(f"{path}: {getattr(error, 'strerror', error)}.") from None
+def query_of(row: Cells) -> str:
+    if not isinstance(row.get("query"), str):
+        raise BadRow("it has no query")
+    return row["query"]
 
 
 class Command(CorpusVerb):
@@ -50,7 +43,7 @@ class Command(CorpusVerb):
         if limit < 1:
             raise CommandError("--limit must be 1 or more.")
         target, query, path = corpus_named(corpus), options["query"], options["queries"]
-        queries = list(queries_in(path)) if path else [("", query, query)]
+        queries = questions_in(path, query_of) if path else [Question("", query, query)]
         given = {name: options[name] for name in TEXTBOOK_OPTIONS if options[name]}
         if options["preset"] == "textbook":
             self.rank_by_the_book(target, queries, limit, given)
@@ -62,11 +55,11 @@ class Command(CorpusVerb):
             try:
                 found = finder.search(text, size=limit)
             except QueryError as error:
-                raise CommandError(f"{place}{error}") from None
+                raise CommandError(f"{place}: {error}" if place else str(error)) from None
             self.emit({"id": name, "results": ids_of(found.matches + found.partial_matches)})
 
     def rank_by_the_book(
-        self, corpus: Corpus, queries: list[tuple[str, Any, str]], limit: int, given: dict[str, str]
+        self, corpus: Corpus, queries: list[Question[str]], limit: int, given: dict[str, str]
     ) -> None:
         try:
             recipe = Settings.of({"preset": "textbook", **given}).recipe

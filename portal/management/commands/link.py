@@ -1,0 +1,62 @@
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from django.core.management import CommandParser
+
+from catalog.corpus.models import Corpus
+from catalog.intake.columns import fields_of
+from catalog.intake.errors import BadRow
+from catalog.intake.readers import Cells
+from catalog.rows import chunked
+from catalog.search.linking import recent_tokens
+from engine.text.lexicon import Lexicon
+from engine.text.tokens import Text
+from portal.management.questions import questions_in
+from portal.management.verb import Verb, corpus_named
+
+if TYPE_CHECKING:
+    from engine.topics.links import Link
+
+
+def _document(row: Cells, side: str) -> Text:
+    given = {"text": row[side]} if isinstance(row.get(side), str) else row.get(side)
+    if not isinstance(given, dict):
+        raise BadRow(f'it needs "{side}", a document with a title or a text')
+    columns = fields_of(tuple(given))
+    parts = [given.get(columns.get(name, name)) or "" for name in ("title", "text")]
+    if not all(isinstance(part, str) for part in parts):
+        raise BadRow(f'the title and the text of "{side}" must be strings')
+    if not "".join(parts).strip():
+        raise BadRow(f'"{side}" has neither a title nor a text')
+    return Text(*parts)
+
+
+def pair_of(row: Cells) -> tuple[Text, Text]:
+    return _document(row, "a"), _document(row, "b")
+
+
+def judge(pairs: Sequence[tuple[Text, Text]], corpus: Corpus | None) -> list["Link"]:
+    from engine.text.analysis import analyser_for
+    from engine.topics.links import link
+
+    analyser = analyser_for(corpus.lexicon if corpus else Lexicon())
+    batches = chunked(text for pair in pairs for text in pair)
+    tokens = [one for batch in batches for one in analyser(batch)]
+    others = recent_tokens(corpus) if corpus else []
+    return link(list(zip(tokens[::2], tokens[1::2], strict=True)), others)
+
+
+class Command(Verb):
+    help = "Say whether each pair of documents reports the same event, and what the two share."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE", help="JSON Lines of id, a and b")
+        parser.add_argument("--corpus", metavar="NAME", help="use this corpus's words")
+
+    def handle(self, *args: Any, file: Path, corpus: str | None, **options: Any) -> None:
+        lender, pairs = corpus_named(corpus) if corpus else None, questions_in(file, pair_of)
+        for pair, link in zip(pairs, judge([pair.value for pair in pairs], lender), strict=True):
+            kinds = {"names": link.names, "numbers": link.numbers, "words": link.words}
+            shared = {kind: list(found.values()) for kind, found in kinds.items()}
+            self.emit({"id": pair.id, "same": link.same, "score": link.score, "shared": shared})

@@ -1,0 +1,45 @@
+"""Files of queries, pairs or texts in JSON Lines. The first bad line stops the command."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from django.core.management import CommandError
+
+from catalog.intake import readers
+from catalog.intake.errors import BadFile, BadRow
+
+Value = TypeVar("Value")
+
+
+class Question(NamedTuple, Generic[Value]):
+    place: str
+    id: Any  # its line, if it has none
+    value: Value
+
+
+def questions_in(
+    path: Path, parse: Callable[[readers.Cells], Value], encoding: str | None = None
+) -> list[Question[Value]]:
+    """`parse` raises `BadRow` for a row that will not do."""
+    found = []
+    try:
+        with path.open("rb") as file:
+            for line, row in readers.read(readers.read_json_lines, file, encoding):
+                place = f"{path}, line {line}"
+                if isinstance(row, BadRow):
+                    raise row
+                found.append(Question(place, row.get("id", line), parse(row)))
+    except BadRow as error:
+        raise CommandError(f"{place}: {error}.") from None
+    except (BadFile, OSError, LookupError) as error:
+        raise CommandError(f"{path}: {getattr(error, 'strerror', error)}.") from None
+    return found
+
+
+def tested(
+    path: Path, parse: Callable[[readers.Cells], Value], encoding: str | None
+) -> list[Value]:
+    """The rows to measure a method on that learns nothing: all but those of the training split."""
+    rows = questions_in(path, lambda row: (row.get("split"), parse(row)), encoding)
+    return [value for _, _, (split, value) in rows if str(split).lower() != "train"]
