@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import Count, Max, Q, QuerySet
+from django.db.models import Case, Count, Max, Q, QuerySet, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
@@ -15,10 +15,10 @@ from django.views.decorators.http import require_POST
 from catalog.corpus.models import Corpus
 from catalog.search.finding import Finder
 from engine.search.query import QueryError
-from portal.pages.cards import cards
+from portal.pages.cards import Card, cards
 from portal.pages.page import Page, corpus_page, show
 from portal.profiles import matching, stories
-from portal.profiles.models import MOST_EXAMPLES, Profile
+from portal.profiles.models import LOOSE, MOST_EXAMPLES, Match, Profile, Story
 
 
 class ProfileForm(forms.ModelForm):
@@ -74,7 +74,11 @@ def inbox(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     profile = get_object_or_404(own_profiles(request, corpus), pk=pk)
     finder, page = Finder(corpus), Page.of(request)
     noes = profile.votes.filter(is_relevant=False).values("document")
+    is_loose = Q(score__lt=LOOSE) & ~Q(document__in=profile.votes.values("document"))
     matches = profile.matches.order_by("-day", "-pk")
+    if is_story := hasattr(profile, "story"):
+        loose = Case(When(is_loose, then=True), default=False)
+        matches = matches.annotate(is_loose=loose).order_by("is_loose", "-day", "-pk")
     only_rejected, only_unread = "rejected" in request.GET, "unread" in request.GET
     matches = (matches.filter if only_rejected else matches.exclude)(document__in=noes)
     if only_unread:
@@ -88,28 +92,25 @@ def inbox(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
         card.is_unread = not listed[card.id].is_read
     context = {"profile": profile, "cards": shown, "page": page, "only_unread": only_unread}
     context["newest"] = profile.matches.aggregate(newest=Max("pk"))["newest"]
-    if not hasattr(profile, "story"):
+    if not is_story:
         return show(request, corpus, "profiles/inbox.html", **context)
-    votes = dict(profile.votes.filter(document__in=listed).values_list("document", "is_relevant"))
-    group = stories.followed(profile.story)
-    examples = cards(finder, profile.story.examples.order_by("day").values_list("pk", flat=True))
-    originals = {one.original_id for one in profile.story.examples.only("duplicate_of")}
-    return show(
-        request,
-        corpus,
-        "profiles/story.html",
-        group=group,
-        kind=type(group).__name__.lower(),
-        examples=examples,
-        has_room=len(examples) < MOST_EXAMPLES,
-        items=[
-            (card, votes.get(card.id), listed[card.id], listed[card.id].original in originals)
-            for card in shown
-        ],
-        rejected=noes.count(),
-        only_rejected=only_rejected,
-        **context,
-    )
+    context |= _story(profile.story, finder, [(card, listed[card.id]) for card in shown])
+    return show(request, corpus, "profiles/story.html", only_rejected=only_rejected, **context)
+
+
+def _story(story: Story, finder: Finder, shown: list[tuple[Card, Match]]) -> dict[str, Any]:
+    """What an inbox shows of the story that it follows, and of the votes."""
+    votes = dict(story.profile.votes.values_list("document", "is_relevant"))
+    examples, group = story.examples.order_by("day").only("duplicate_of"), stories.followed(story)
+    originals = {one.original_id for one in examples}
+    return {
+        "group": group,
+        "kind": type(group).__name__.lower(),
+        "examples": cards(finder, [one.pk for one in examples]),
+        "has_room": len(examples) < MOST_EXAMPLES,
+        "items": [(card, m, votes.get(card.id), m.original in originals) for card, m in shown],
+        "rejected": list(votes.values()).count(False),
+    }
 
 
 @require_POST

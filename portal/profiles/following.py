@@ -17,7 +17,7 @@ from catalog.search.index import Index
 from catalog.topics.models import Event, Topic
 from portal.profiles import stories
 from portal.profiles.matching import BACKFILL
-from portal.profiles.models import MOST_EXAMPLES, Profile, Story
+from portal.profiles.models import LOOSE, MOST_EXAMPLES, Profile, Story
 
 Subject = Document | Event | Topic
 
@@ -145,6 +145,8 @@ def _fill(story: Story, doubtful: Sequence[int] = ()) -> None:
         lapsed = set(doubtful) - {one.document for one in due}
         unvoted = profile.matches.exclude(document__votes__profile=profile)
         unvoted.filter(document__in=rows.among(lapsed)).delete()
+        firm = rows.among(one.original for one in due if not one.is_loose)
+        unvoted.filter(score__lt=LOOSE, original__in=firm).delete()  # to come again as firm ones
         present = Document.objects.filter(pk__in=rows.among(one.document for one in due))
         ids = set(present.values_list("pk", flat=True))
         stories.deliver(one for one in due if one.document in ids)

@@ -6,7 +6,9 @@ from catalog.corpus.models import Corpus, Document
 from catalog.topics.models import Event, Topic
 
 MOST_EXAMPLES = 4
-LOOSE = 4.0  # under this score, a match is shown as doubtful
+# TDT prices a miss so highly that on a newswire most matches under this score are false alarms.
+# They are listed after the others, and never count as unread.
+LOOSE = 4.0
 
 
 class Profile(models.Model):
@@ -59,10 +61,6 @@ class Match(models.Model):
 
     def __str__(self) -> str:
         return f"{self.profile}: {self.document}"
-
-    @property
-    def is_loose(self) -> bool:
-        return self.score is not None and self.score < LOOSE
 
 
 class Vote(models.Model):

@@ -11,7 +11,7 @@ from catalog.corpus import blobs
 from catalog.corpus.models import Corpus, Document
 from catalog.topics.models import Event, Topic
 from engine.text.tokens import Tokens
-from portal.profiles.models import Match, Story
+from portal.profiles.models import LOOSE, Match, Story
 
 if TYPE_CHECKING:
     from engine.filtering.background import Background, Vectors
@@ -40,10 +40,14 @@ class Delivery(NamedTuple):
     score: float | None = None
     is_learned: bool = False
 
+    @property
+    def is_loose(self) -> bool:
+        return self.score is not None and self.score < LOOSE
+
 
 def deliver(deliveries: Iterable[Delivery]) -> None:
     """Of a document and its copies, only the first to come is kept."""
-    rows.insert(Match, [*Delivery._fields, "is_read"], ((*one, False) for one in deliveries))
+    rows.insert(Match, [*Delivery._fields, "is_read"], ((*one, one.is_loose) for one in deliveries))
 
 
 def outright(profile: int, documents: QuerySet[Document]) -> list[Delivery]:

@@ -107,8 +107,12 @@ def test_a_no_removes_the_item_and_its_like_until_it_is_undone(desk, client, rea
 @pytest.mark.parametrize("is_relevant", [False, True])
 def test_a_yes_brings_more_like_it_and_silence_does_not(desk, client, reader, is_relevant):
     profile = following.follow(reader, desk.document("strike"))
-    desk.load([item("judge", "Judge Okonedo weighs injunction", "A court heard Halvern dockers.")])
-    assert "judge" in inbox(profile)
+    desk.load(
+        [item("judge", "Judge Okonedo weighs injunction", "A court heard the fruit exporters.")]
+    )
+    page = client.get(reverse("inbox", args=["main", profile.pk])).text
+    assert page.index("Halvern dockers") < page.index("Loose matches") < page.index("Okonedo")
+    assert "1 unread" in page
     if is_relevant:
         post(client, "vote", profile.pk, desk.document("judge").pk, verdict="yes")
     desk.load([item("ruling", "Okonedo grants injunction", "The judge ruled in court.")])
