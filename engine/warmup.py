@@ -19,9 +19,10 @@ def warm_up() -> None:
     from engine.search.copies import find_originals, sketch
     from engine.topics.detection import detect
     from engine.topics.rarity import Rarity
+    from engine.topics.records import Review
 
     documents = warm_up_search() * 3
     find_originals(sketch(documents), np.zeros(len(documents)))
-    detect(documents, [0] * len(documents), [], [], Rarity())
+    detect(documents, [0] * len(documents), [], Rarity(), review=Review())
     examples = [Example(tokens, frozenset([at % 2])) for at, tokens in enumerate(documents)]
     train(examples, {0: None, 1: None}).file(documents)

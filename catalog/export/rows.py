@@ -7,6 +7,7 @@ from django.db.models import F
 
 from catalog.corpus.models import Corpus, Document
 from catalog.rows import among, chunked
+from catalog.search.mentions import further_events
 from catalog.taxonomy.standing import standings
 from catalog.taxonomy.tree import Tree
 
@@ -38,7 +39,7 @@ def rows_of(corpus: Corpus) -> Iterator[Row]:
         return [tree.paths[pk] for pk in ids]
 
     for ids in chunked(ordered.values_list("pk", flat=True)):
-        standing = standings(tree, ids)
+        standing, further = standings(tree, ids), further_events(ids)
         found = Document.objects.filter(pk__in=among(ids)).values(
             *("pk", "key", "key_is_number", "title", "text", "published", "source", "url"),
             *("metadata", "declared_language", "analysis__language"),
@@ -48,6 +49,8 @@ def rows_of(corpus: Corpus) -> Iterator[Row]:
         documents = {row["pk"]: row for row in found}
         for row in filter(None, map(documents.get, ids)):
             one = standing[row["pk"]]
+            events = dict.fromkeys(filter(None, [row["report__event"], *further[row["pk"]]]))
+            has_several = len(events) > 1 or corpus.detector == Corpus.Detector.TEXTBOOK_ALL
             yield {
                 "id": id_of(row["key"], row["key_is_number"]),
                 "title": row["title"],
@@ -65,6 +68,7 @@ def rows_of(corpus: Corpus) -> Iterator[Row]:
                     for pk, confidence, _ in one.suggested
                 ],
                 "event": row["report__event"],
+                **({"events": list(events)} if has_several else {}),
                 "topic": row["report__event__topic"],
                 "novelty": row["report__novelty"],
                 "duplicate_of": id_of(row["duplicate_of__key"], row["duplicate_of__key_is_number"]),

@@ -20,7 +20,10 @@ _NAMES = {
     "complete": "complete",
 }
 FIELDS = tuple(_NAMES)
-ADDED_BY_EXPORT = tuple("filed suggested event topic novelty duplicate_of cluster bulletin".split())
+ADDED_BY_EXPORT = (
+    *("filed", "suggested", "event", "events", "topic", "novelty"),
+    *("duplicate_of", "cluster", "bulletin"),
+)
 
 
 @lru_cache(maxsize=256)

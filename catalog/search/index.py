@@ -17,6 +17,7 @@ from catalog.corpus import changelog
 from catalog.corpus.models import Corpus, Document
 from catalog.corpus.order import SECONDS_A_DAY
 from catalog.rows import among, chunked
+from catalog.search.mentions import further_events
 from catalog.taxonomy.standing import standings
 from catalog.taxonomy.tree import Tree
 from engine.search.index import FORMAT, MEMORY, SCHEMA, Reader, Record, having
@@ -32,6 +33,7 @@ def local_day(published: datetime | None, corpus: Corpus) -> date | None:
 
 def _records(tree: Tree, ids: list[int]) -> Iterator[Record]:
     corpus, standing = tree.corpus, standings(tree, ids)
+    further = further_events(ids)
     found = Document.objects.filter(pk__in=among(ids)).exclude(analysis=None).order_by("pk")
     for (
         pk,
@@ -53,7 +55,17 @@ def _records(tree: Tree, ids: list[int]) -> Iterator[Record]:
         categories = tree.with_ancestors(standing[pk].categories)
         when, is_first = local_day(published, corpus), (novelty or 0) >= 0.5
         yield Record(
-            pk, Tokens(*tokens), original, when, recency, source, categories, event, topic, is_first
+            pk,
+            Tokens(*tokens),
+            original,
+            when,
+            recency,
+            source,
+            categories,
+            event,
+            topic,
+            is_first,
+            further.get(pk, ()),
         )
 
 

@@ -1,72 +1,75 @@
 """The pipeline's stage that puts each document in an event, and each event in a topic."""
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections import defaultdict
+from collections.abc import Iterable
 
 from catalog import rows
 from catalog.corpus import blobs
 from catalog.corpus.batch import Batch, Entry
-from catalog.corpus.models import Corpus
-from catalog.topics.models import Event, Report, Topic
-from catalog.topics.nearby import Stored, events_near
-from catalog.topics.regrouping import RARITY, rarity_of, revision, summaries
-
-if TYPE_CHECKING:
-    from engine.topics.detection import Detection
+from catalog.topics import regrouping, storing
+from catalog.topics.models import Event, Mention, Report
+from catalog.topics.nearby import decided, events_near
+from engine.topics.records import Detection, Review
+from engine.topics.rules import review_due
 
 
 def detect_events(batch: Batch) -> None:
     if not batch.entries:
         return
-    from engine.topics.detection import Summary, detect
+    from engine.topics.detection import detect
 
-    corpus, ids = batch.corpus, set(batch.ids)
-    seen = revision(corpus)
-    batch.conditions.append(lambda: revision(corpus) == seen)
+    corpus, revision = batch.corpus, regrouping.revision(batch.corpus)
+    batch.conditions.append(lambda: regrouping.revision(corpus) == revision)
     originals = {entry.duplicate_of for entry in batch.entries if entry.duplicate_of}
-    former, event_of = _events_of(ids), _events_of(originals - ids)
-    fresh, copies = _part(batch.entries, set(event_of))
+    pinned, former = _events_of(batch.ids, is_pinned=True), _events_of(batch.ids, is_pinned=False)
+    placed = _events_of(originals - set(batch.ids)) | pinned
+    fresh, copies = _part([e for e in batch.entries if e.id not in pinned], set(placed))
     days = [entry.day for entry in fresh]
 
-    rarity = rarity_of(corpus)
-    left = set(former.values())
-    remains = summaries(left, rarity, without=ids)
-    near = events_near(corpus, days)
+    rarity, left = regrouping.rarity_of(corpus), set(former.values())
+    remains = regrouping.summaries(corpus, left, rarity, without=former)
     known = [
-        remains.get(e.id) or Summary(e.day, 0 if e.id in left else e.size, e.centroid) for e in near
+        e._replace(**remains[e.id]._asdict() if e.id in remains else {"size": 0})
+        if e.id in left
+        else e
+        for e in events_near(corpus, days)
     ]
-    found = detect([e.tokens for e in fresh], days, known, [e.topic for e in near], rarity)
+    settings = regrouping.settings_of(corpus)
+    found = detect([e.tokens for e in fresh], days, known, rarity, settings, _review(batch))
     statistics = rarity.dump()
 
     def write() -> None:
-        rows.update(Event, Summary._fields, ((*summary, pk) for pk, summary in remains.items()))
-        events = _store(corpus, near, found, batch.entries[-1].sequence)
-        event_of.update((e.id, events[at]) for e, at in zip(fresh, found.events, strict=True))
+        blobs.write(corpus, regrouping.RARITY, statistics)
+        regrouping.remember(left, remains)
+        new = storing.store(corpus, found, batch.entries[-1].sequence)
+        event_of = placed | {
+            e.id: new.get(at, at) for e, at in zip(fresh, found.events, strict=True)
+        }
         for copy, original in copies.items():
             event_of[copy] = event_of[original]
-        novelty = {entry.id: value for entry, value in zip(fresh, found.novelty, strict=True)}
-        reports = ((pk, event_of[pk], novelty.get(pk, 0.0)) for pk in batch.ids if pk not in former)
-        rows.insert(Report, ["document", "event", "novelty"], reports)
-        rows.update(Report, ["event"], ((event_of[pk], pk) for pk in former))
-        delete_empty(left)
-        blobs.write(corpus, RARITY, statistics)
+        _report(fresh, copies, former, event_of, found, new)
+        _mention(fresh, copies, former, [(at, new.get(e, e)) for at, e in found.further])
+        batch.changed.update(storing.merge_events(found.merged_events))
+        batch.changed.update(storing.merge_topics(found.merged_topics))
+        storing.merge_events(_emptied(former))
+        if pinned:  # their new words are stored only now
+            events = set(_events_of(pinned).values())
+            regrouping.remember(events, regrouping.summaries(corpus, events, rarity))
 
     batch.writes.append(write)
 
 
-def delete_empty(events: Iterable[int]) -> None:
-    """Delete those of the events that have no document, and the topics left without an event."""
-    topics: set[int] = set()
-    for chunk in rows.chunked(events):
-        empty = Event.objects.filter(pk__in=chunk, reports=None)
-        topics.update(empty.values_list("topic", flat=True))
-        empty.delete()
-    for chunk in rows.chunked(topics):
-        Topic.objects.filter(pk__in=chunk, events=None).delete()
+def _review(batch: Batch) -> Review | None:
+    if not (review := review_due(batch.entries[0].sequence, batch.entries[-1].sequence)):
+        return None
+    decisions = decided(batch.corpus)
+    batch.conditions.append(lambda: decided(batch.corpus) == decisions)
+    return Review(review.since, **decisions)
 
 
-def _events_of(documents: set[int]) -> dict[int, int]:
-    return dict(Report.objects.filter(pk__in=rows.among(documents)).values_list("pk", "event"))
+def _events_of(documents: Iterable[int], **conditions: bool) -> dict[int, int]:
+    reports = Report.objects.filter(pk__in=rows.among(documents), **conditions)
+    return dict(reports.order_by("pk").values_list("pk", "event"))
 
 
 def _part(entries: list[Entry], placed: set[int]) -> tuple[list[Entry], dict[int, int]]:
@@ -81,21 +84,41 @@ def _part(entries: list[Entry], placed: set[int]) -> tuple[list[Entry], dict[int
     return fresh, copies
 
 
-def _store(corpus: Corpus, near: list[Stored], found: "Detection", sequence: int) -> list[int]:
-    """Write the changed events and their topics. Returns the ids of the known and new events."""
-    new_topics = _create(Topic, corpus, [], [()] * -min([0, *found.topics]))
-    topics = [new_topics[-1 - topic] if topic < 0 else topic for topic in found.topics]
-    fields, old = ["day", "size", "centroid", "sequence"], len(near)
-    changed = found.changed.items()
-    rows.update(Event, fields, ((*one, sequence, near[at].id) for at, one in changed if at < old))
-    founded = [(*one, sequence, topics[at - old]) for at, one in changed if at >= old]
-    return [event.id for event in near] + _create(Event, corpus, [*fields, "topic"], founded)
+def _report(
+    fresh: list[Entry],
+    copies: dict[int, int],
+    former: dict[int, int],
+    event_of: dict[int, int],
+    found: Detection,
+    new: dict[int, int],
+) -> None:
+    """An edited document keeps the novelty and the nearest event of its arrival."""
+    verdicts: dict[int, tuple[float, int | None]] = dict.fromkeys(copies, (0.0, None))
+    for entry, novelty, nearest in zip(fresh, found.novelty, found.nearest, strict=True):
+        verdicts[entry.id] = novelty, nearest and new.get(nearest, nearest)
+    reports = ((pk, event_of[pk], *verdicts[pk]) for pk in sorted(verdicts) if pk not in former)
+    rows.insert(Report, ["document", "event", "novelty", "nearest"], reports)
+    rows.update(Report, ["event"], ((event_of[pk], pk) for pk in former))
 
 
-def _create(
-    model: type[Event | Topic], corpus: Corpus, fields: list[str], values: Sequence[Sequence[Any]]
-) -> list[int]:
-    """Insert rows and return their ids, which are the highest: a corpus has one writer."""
-    rows.insert(model, ["corpus", *fields], ((corpus.pk, *row) for row in values))
-    newest = model.objects.filter(corpus=corpus).order_by("-pk").values_list("pk", flat=True)
-    return sorted(newest[: len(values)])
+def _mention(
+    fresh: list[Entry], copies: dict[int, int], former: Iterable[int], joins: list[tuple[int, int]]
+) -> None:
+    """Store the further events that documents joined. A copy has those of its original."""
+    Mention.objects.filter(document__in=rows.among(former)).delete()
+    rows.insert(Mention, ["document", "event"], ((fresh[at].id, event) for at, event in joins))
+    events = defaultdict(list)
+    for one in Mention.objects.filter(document__in=rows.among(copies.values())):
+        events[one.document_id].append(one.event_id)
+    shared = ((copy, event) for copy, original in copies.items() for event in events[original])
+    rows.insert(Mention, ["document", "event"], shared)
+
+
+def _emptied(former: dict[int, int]) -> dict[int, int]:
+    """The events that edited documents have left empty, and where one of them is now."""
+    if not former:
+        return {}
+    now = _events_of(former)
+    left = Event.objects.filter(pk__in=rows.among(former.values()), merged_into=None)
+    empty = set(left.filter(reports=None, mentions=None).values_list("pk", flat=True))
+    return {event: now[pk] for pk, event in former.items() if event in empty}

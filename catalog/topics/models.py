@@ -2,13 +2,26 @@ from django.db import models
 
 from catalog.corpus.models import Corpus, Document
 
+DECIDED = models.Q(is_edited=True) | models.Q(title__gt="")  # what an editor has had a say in
+
+
+def _indexes(name: str) -> list[models.Index]:
+    """Partial, so that they cost nothing as new rows arrive."""
+    is_merged = models.Q(merged_into__isnull=False)
+    return [
+        models.Index(fields=["merged_into"], name=f"merged_{name}", condition=is_merged),
+        models.Index(fields=["corpus"], name=f"decided_{name}", condition=DECIDED),
+    ]
+
 
 class Grouping(models.Model):
     """An event or a topic. Its id is permanent: once merged or emptied, its row points onward."""
 
     title = models.CharField(max_length=200, blank=True, db_default="")  # an editor's
     is_edited = models.BooleanField(db_default=False)  # an editor has settled what belongs to it
-    merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="merged")
+    merged_into = models.ForeignKey(
+        "self", models.SET_NULL, null=True, related_name="merged", db_index=False
+    )
 
     class Meta:
         abstract = True
@@ -18,6 +31,9 @@ class Topic(Grouping):
     """A seminal event and those that follow from it. Its centroid is the sum of theirs."""
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="topics")
+
+    class Meta:
+        indexes = _indexes("topics")
 
     def __str__(self) -> str:
         return f"topic {self.pk}"
@@ -35,7 +51,7 @@ class Event(Grouping):
     sequence = models.BigIntegerField(default=0)
 
     class Meta:
-        indexes = [models.Index(fields=["corpus", "day", "sequence"])]
+        indexes = [models.Index(fields=["corpus", "day", "sequence"]), *_indexes("events")]
 
     def __str__(self) -> str:
         return f"event {self.pk}"
@@ -50,8 +66,25 @@ class Report(models.Model):
     event = models.ForeignKey(Event, models.CASCADE, related_name="reports")
     novelty = models.FloatField()  # 0 to 1, judged against earlier documents and never revised
     # The earlier event that was most like it when it arrived, other than the one that it joined.
-    nearest = models.ForeignKey(Event, models.SET_NULL, null=True, related_name="+")
+    nearest = models.ForeignKey(Event, models.SET_NULL, null=True, related_name="+", db_index=False)
     is_pinned = models.BooleanField(db_default=False)  # an editor put it there
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["nearest"], name="nearest", condition=models.Q(nearest__isnull=False)
+            )
+        ]
 
     def __str__(self) -> str:
         return f"document {self.pk} in event {self.event_id}"
+
+
+class Mention(models.Model):
+    """A further event that a document joined, where the detector allows several."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="mentions")
+    event = models.ForeignKey(Event, models.CASCADE, related_name="mentions")
+
+    def __str__(self) -> str:
+        return f"document {self.document_id} also in event {self.event_id}"

@@ -1,46 +1,30 @@
-"""The stored events that a batch may join: a bounded number, near its documents' days."""
+"""What a batch reads: a bounded number of events near its days, and what editors have decided."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from catalog.corpus.models import Corpus
-from engine.topics.rules import MEMORY, REACH
-
-MOST_EVENTS = 4000  # on either side of a batch; a week's worth at a thousand documents a day
-FEWEST_EVENTS = 100  # for a stray date, which must not take the share of the others
-
-
-class Stored(NamedTuple):
-    id: int
-    topic: int
-    day: float
-    size: int
-    centroid: bytes
+from catalog.topics.models import DECIDED
+from engine.topics.records import Known
+from engine.topics.windows import windows
 
 
-def _spells(days: Sequence[float]) -> Iterator[list[float]]:
-    """The days in order, parted wherever their windows do not meet."""
-    spell: list[float] = []
-    for day in sorted(days):
-        if spell and day - spell[-1] > 2 * REACH:
-            yield spell
-            spell = []
-        spell.append(day)
-    if spell:
-        yield spell
-
-
-def events_near(corpus: Corpus, days: Sequence[float]) -> list[Stored]:
+def events_near(corpus: Corpus, days: Sequence[float]) -> list[Known]:
     """The events around the days, oldest first; the nearest, if there are too many."""
-    events = corpus.events.filter(size__gt=0).values_list("pk", *Stored._fields[1:])
-    found: list[tuple[int, int, float, int, bytes]] = []
-    covered = min(days, default=0) - MEMORY
-    for spell in _spells(days):
-        share = max(MOST_EVENTS * len(spell) // len(days), FEWEST_EVENTS)
-        middle = spell[len(spell) // 2]
-        start, covered = max(covered, spell[0] - MEMORY), spell[-1] + REACH
+    events = corpus.events.filter(size__gt=0).values_list("pk", *Known._fields[1:])
+    found: list[tuple[int, int, int, float, int, bytes]] = []
+    for start, middle, end, share in windows(days):
         before = events.filter(day__gt=start, day__lte=middle)
-        after = events.filter(day__gt=middle, day__lte=covered)
+        after = events.filter(day__gt=middle, day__lte=end)
         found += before.order_by("-day", "-sequence", "-pk")[:share]
         found += after.order_by("day", "sequence", "pk")[:share]
-    return list(map(Stored._make, sorted(found)))
+    return list(map(Known._make, sorted(found)))
+
+
+def decided(corpus: Corpus) -> dict[str, set[int]]:
+    """The events and the topics that must outlive a merge. An edited event binds its topic too."""
+    events = list(corpus.events.filter(DECIDED).values_list("pk", "topic", "is_edited"))
+    topics = set(corpus.topics.filter(DECIDED).values_list("pk", flat=True))
+    return {
+        "events": {pk for pk, _, _ in events},
+        "topics": topics | {topic for _, topic, is_edited in events if is_edited},
+    }

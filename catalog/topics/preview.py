@@ -5,7 +5,8 @@ from collections import defaultdict
 from catalog.corpus.models import Corpus
 from catalog.topics.regrouping import rarity_of
 from engine.text.tokens import Tokens
-from engine.topics.rules import rules_at
+from engine.topics.records import Review
+from engine.topics.rules import Settings
 
 DOCUMENTS = 500
 
@@ -21,7 +22,8 @@ def preview(corpus: Corpus, breadth: int) -> list[list[list[int]]]:
     )
     recent = list(newest[:DOCUMENTS])[::-1]
     documents, days = [Tokens(*row[2:]) for row in recent], [row[1] for row in recent]
-    found = detect(documents, days, [], [], rarity_of(corpus), rules_at(breadth))
+    settings = Settings.of(corpus.detector, breadth, corpus.threshold)
+    found = detect(documents, days, [], rarity_of(corpus), settings, Review())
     topics: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
     for row, event in zip(recent, found.events, strict=True):
         topics[found.topics[event]][event].append(row[0])

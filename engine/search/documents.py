@@ -27,7 +27,8 @@ def document_of(record: Record) -> tantivy.Document:
     if record.day:
         document.add_integer("day", record.day.toordinal())
     if record.event and record.topic:
-        document.add_integer("event", record.event)
+        for event in {record.event, *record.further_events}:
+            document.add_integer("event", event)
         document.add_integer("topic", record.topic)
     for category in record.categories or [UNFILED]:
         document.add_integer("category", category)

@@ -45,6 +45,7 @@ class Record(NamedTuple):
     event: int | None = None
     topic: int | None = None
     is_first: bool = False  # likely the first story of its event
+    further_events: Iterable[int] = ()
 
 
 def pieces(terms: str) -> str:

@@ -1,46 +1,32 @@
-"""A batch of documents and the events near it in; the events that it founds or joins out."""
+"""A batch and the events near it in; the events that it founds, joins or unites out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from statistics import mean
-from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import vstack
 
-from engine.arrays import Ints
+from engine.arrays import Bools, Hashes, Ints
 from engine.text.tokens import Tokens
 from engine.topics import centroids
+from engine.topics.items import Items
+from engine.topics.merging import merge
 from engine.topics.novelty import novelty
 from engine.topics.rarity import Rarity
-from engine.topics.rules import EVENTS, TOPICS, Rule
-from engine.topics.single_pass import Items, single_pass
+from engine.topics.records import Detection, Known, Review, Summary
+from engine.topics.rules import DEFAULT, Rules, Settings
+from engine.topics.single_pass import single_pass
+from engine.topics.textbook import textbook_pass
 from engine.topics.weights import Evidence
 
 TRACE = 1e-3  # the weight left to the centroid of an event that has lost all its documents
 
 
-class Summary(NamedTuple):
-    """All that the detector remembers of an event. At size 0, it can only be joined again."""
-
-    day: float  # the mean of its documents' days
-    size: int
-    centroid: bytes
-
-
-@dataclass(frozen=True)
-class Detection:
-    """Events are numbered by their place among the known ones, and new ones after those."""
-
-    events: list[int]  # of each document
-    novelty: list[float]  # of each document
-    changed: dict[int, Summary]  # the events that were joined or founded, in order
-    topics: list[int]  # of each new event: a known topic's id, or -1, -2... for new ones
-
-
-def summarise(documents: Sequence[Tokens], days: Sequence[float], rarity: Rarity) -> Summary:
+def summarise(
+    documents: Sequence[Tokens], days: Sequence[float], rarity: Rarity, settings: Settings = DEFAULT
+) -> Summary:
     """The event that consists of these documents."""
-    evidence = Evidence.of(documents)
+    evidence = _evidence(documents, settings)
     total = centroids.add_up(evidence.vectors(rarity), np.zeros(len(days), int))
     return Summary(mean(days), len(days), *centroids.encode(total, evidence.counts.hashes))
 
@@ -48,56 +34,111 @@ def summarise(documents: Sequence[Tokens], days: Sequence[float], rarity: Rarity
 def detect(
     documents: Sequence[Tokens],
     days: Sequence[float],
-    known: Sequence[Summary],
-    topics: Sequence[int],
+    known: Sequence[Known],
     rarity: Rarity,
-    rules: tuple[Rule, Rule] = (EVENTS, TOPICS),
+    settings: Settings = DEFAULT,
+    review: Review | None = None,
 ) -> Detection:
-    """Group documents, given the known events and their topics' ids. `rarity` learns the batch."""
-    evidence = Evidence.of(documents)
+    """Group documents, given the known events, and merge if asked to. `rarity` learns the batch."""
+    evidence, old = _evidence(documents, settings), len(known)
     rarity.learn(evidence.counts)
-    vectors, old = evidence.vectors(rarity), len(known)
+    items, hashes = stack(known, evidence, days, rarity)
+    further: list[tuple[int, int]] = []
+    if settings.threshold is None:
+        passage = single_pass(items, old, settings.rules.join_event)
+        groups, nearest, novelties = passage.groups, passage.nearest, novelty(passage)
+        events = items.gather(groups)
+    else:
+        groups, further, cosines, nearest = textbook_pass(
+            items, old, settings.threshold, settings.joins_all
+        )
+        novelties, events = (1 - cosines).clip(0, 1), _gather_all(items, groups, further)
+
+    changed = np.zeros(len(events.days), bool)
+    changed[groups[old:]] = changed[[group for _, group in further]] = True
+    grown, survivors = changed.copy(), np.arange(len(changed))
+    if review:
+        grown[:old] |= np.array([event.sequence >= review.since for event in known], bool)
+    if review and settings.threshold is None:
+        survivors = _merge_events(events, grown, known, review, settings.rules)
+    live, places = np.unique(survivors, return_inverse=True)
+    absorbed = np.flatnonzero(survivors != np.arange(len(survivors)))
+    changed[survivors[absorbed]] = True
+    events = events.gather(places) if len(absorbed) else events
+
+    kept = [known[at] for at in live[live < old].tolist()]
+    ids = np.append([event.id for event in kept], -1 - np.arange(len(live) - len(kept))).astype(int)
+    id_of, touched = ids[places], np.flatnonzero(changed[live])
+    topics, merged_topics = _topics(events, kept, (grown | changed)[live], review, settings.rules)
+    own, other = id_of[groups[old:]], id_of[nearest[old:]]
+    return Detection(
+        events=own.tolist(),
+        further=[(item - old, id_of.item(group)) for item, group in further],
+        novelty=novelties[old:].tolist(),
+        nearest=np.where((nearest[old:] < 0) | (other == own), None, other).tolist(),  # type: ignore[call-overload]
+        changed=dict(zip(ids[touched].tolist(), _summaries(events, touched, hashes), strict=True)),
+        topics=dict(zip(ids[len(kept) :].tolist(), topics, strict=True)),
+        merged_events={known[at].id: id_of.item(at) for at in absorbed.tolist() if at < old},
+        merged_topics=merged_topics,
+    )
+
+
+def _evidence(documents: Sequence[Tokens], settings: Settings) -> Evidence:
+    return Evidence.of(documents) if settings.threshold is None else Evidence.plain(documents)
+
+
+def stack(
+    known: Sequence[Known], evidence: Evidence, days: Sequence[float], rarity: Rarity
+) -> tuple[Items, Hashes]:
+    """The known events and then the documents, and each column's hash."""
+    vectors = evidence.vectors(rarity)
     stored, hashes = centroids.decode([event.centroid for event in known], evidence.counts.hashes)
     sizes = np.array([event.size for event in known] + [1] * len(days), float)
-    stored.data[np.repeat(sizes[:old] == 0, np.diff(stored.indptr))] *= TRACE
-    vectors.resize(len(documents), len(hashes))
+    stored.data[np.repeat(sizes[: len(known)] == 0, np.diff(stored.indptr))] *= TRACE
+    vectors.resize(len(days), len(hashes))
     when = np.array([event.day for event in known] + list(days), float)
-    items = Items(vstack([stored, vectors], "csr"), sizes, when)
-
-    passage = single_pass(items, old, rules[0])
-    events = _gather(items, passage.groups, rules[0])
-    changed = np.unique(passage.groups[old:])
-    summaries = map(
-        Summary,
-        events.days[changed].tolist(),
-        events.sizes[changed].astype(int).tolist(),
-        centroids.encode(events.matrix[changed], hashes),
-    )
-    return Detection(
-        passage.groups[old:].tolist(),
-        novelty(passage)[old:].tolist(),
-        dict(zip(changed.tolist(), summaries, strict=True)),
-        _topics(events, topics, rules[1]),
-    )
+    return Items(vstack([stored, vectors], "csr"), sizes, when), hashes
 
 
-def _gather(items: Items, groups: Ints, rule: Rule) -> Items:
-    """The groups as items of the next level."""
-    sizes = np.bincount(groups, items.sizes).astype(float)
-    days = np.full(len(sizes), -np.inf)
-    np.maximum.at(days, groups, items.days)
-    if not rule.runs_on:  # as an offset, so that equal days have exactly that mean
-        days += np.bincount(groups, items.sizes * (items.days - days[groups])) / sizes.clip(1)
-    return Items(centroids.add_up(items.matrix, groups), sizes, days)
+def _gather_all(items: Items, groups: Ints, further: list[tuple[int, int]]) -> Items:
+    rows = [*range(len(groups)), *(item for item, _ in further)]
+    homes = np.array([*groups, *(group for _, group in further)], int)
+    return Items(items.matrix[rows], items.sizes[rows], items.days[rows]).gather(homes)
 
 
-def _topics(events: Items, known: Sequence[int], rule: Rule) -> list[int]:
-    """The topic of each event after those whose topics are known."""
-    ids, numbers = np.unique(np.array(known, int), return_inverse=True)
-    groups: Ints = np.append(numbers, len(ids) + np.arange(len(events.days) - len(known)))
-    items, step = events, groups
-    for _ in range(2):  # the second pass unites new topics that began apart and grew together
-        items = _gather(items, step, rule)
-        step = single_pass(items, len(ids), rule).groups
-        groups = step[groups]
-    return np.append(ids, -1 - np.arange(len(groups)))[groups[len(known) :]].tolist()
+def _summaries(events: Items, rows: Ints, hashes: Hashes) -> list[Summary]:
+    days, sizes = events.days[rows].tolist(), events.sizes[rows].astype(int).tolist()
+    return list(map(Summary, days, sizes, centroids.encode(events.matrix[rows], hashes)))
+
+
+def _merge_events(
+    events: Items, grown: Bools, known: Sequence[Known], review: Review, rules: Rules
+) -> Ints:
+    fixed, camps = np.zeros(len(grown), bool), np.zeros(len(grown), int)
+    fixed[: len(known)] = [event.id in review.events for event in known]
+    camps[: len(known)] = [
+        event.topic * (event.id in review.events or event.topic in review.topics) for event in known
+    ]
+    return merge(events, grown, len(known), rules.merge_events, fixed, camps)
+
+
+def _topics(
+    events: Items, known: Sequence[Known], grown: Bools, review: Review | None, rules: Rules
+) -> tuple[list[int], dict[int, int]]:
+    """The topic of each event after the known ones, and the known topics that were absorbed."""
+    ids, numbers = np.unique(np.array([event.topic for event in known], int), return_inverse=True)
+    old = len(ids)
+    groups: Ints = np.append(numbers, old + np.arange(len(events.days) - len(known)))
+    items = events._replace(runs_on=True).gather(groups)
+    step = single_pass(items, old, rules.join_topic).groups
+    groups = step[groups]
+    survivors = np.arange(step.max(initial=-1) + 1)
+    if review:
+        fixed = np.isin(survivors, np.flatnonzero(np.isin(ids, list(review.topics))))
+        grown, camps = np.isin(survivors, groups[grown]), np.zeros(len(fixed), int)
+        survivors = merge(items.gather(step), grown, old, rules.merge_topics, fixed, camps)
+    is_new = (survivors == np.arange(len(survivors)))[old:]
+    id_of = np.append(ids, -is_new.cumsum())[survivors]
+    moved = np.flatnonzero(id_of[:old] != ids)
+    merged = dict(zip(ids[moved].tolist(), id_of[moved].tolist(), strict=True))
+    return id_of[groups[len(known) :]].tolist(), merged

@@ -1,5 +1,6 @@
 """How much each of a document's terms says about which event it reports."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,18 +12,21 @@ from engine.numbering import number
 from engine.text.tokens import Tokens
 from engine.topics.centroids import heaviest
 from engine.topics.rarity import Rarity
-from engine.vectors.counts import Counts, count, read
+from engine.vectors.counts import Counts, count, count_terms, read
 from engine.vectors.weighting import weigh
 
 # Round values from a flat optimum on the labelled event sets.
 TITLE = 5  # times that a word of the title counts
 LEAD = 25  # the text opens with the title's weight, and has lost half of the surplus by this word
 SPECIFIC = 1.5  # the weight of a name or a number, which tell similar events apart
-# A text with this share of numbers is a table: a sixth of Reuters' stories, under 2% of articles.
+# A text with this share of numbers is a table or a notice, such as that of a dividend.
 # Its common words are the labels of a form, so rarity counts three times over.
-TABLE_NUMBERS = 0.15
+TABLE_NUMBERS = 0.11
 TABLE_POWER = 3
 FAINT = 0.05  # lighter terms hardly matter on those sets, and are two thirds of the work
+
+_HAN_WORD = re.compile(r"(?<!\S)[\u4e00-\u9fff]{2,}")
+_HAN_CHARACTER = re.compile(r"(?<!\S)[\u4e00-\u9fff](?!\S)")  # weighs as a name does
 
 
 @dataclass(frozen=True)
@@ -30,9 +34,17 @@ class Evidence:
     counts: Counts
     emphasis: Floats  # of each term
     is_table: Bools  # of each document
+    faint: float = FAINT
+
+    @classmethod
+    def plain(cls, documents: Sequence[Tokens]) -> "Evidence":
+        """Every occurrence of every term alike, as the textbook has it."""
+        counts = count_terms(documents)
+        return cls(counts, np.ones(len(counts.hashes)), np.zeros(len(documents), bool), faint=0)
 
     @classmethod
     def of(cls, documents: Sequence[Tokens]) -> "Evidence":
+        documents = [_with_characters(one) if one.language == "zh" else one for one in documents]
         stream = read([document.terms for document in documents])
         is_number, is_capital = _initials(documents)
         kept = np.flatnonzero(stream.has_weight)
@@ -48,7 +60,8 @@ class Evidence:
         specific = np.bincount(columns, (is_number | is_capital)[kept] & in_text)
         share = specific / np.maximum(np.bincount(columns, in_text), 1)
         numbers = np.searchsorted(np.flatnonzero(is_number & ~stream.in_title), stream.bounds)
-        is_table = np.diff(numbers) > TABLE_NUMBERS * np.diff(stream.bounds)
+        words = np.searchsorted(np.flatnonzero(~stream.in_title), stream.bounds)
+        is_table = np.diff(numbers) > TABLE_NUMBERS * np.diff(words)
         return cls(counts, 1 + (SPECIFIC - 1) * share, is_table)
 
     def vectors(self, rarity: Rarity) -> csr_array:
@@ -58,9 +71,15 @@ class Evidence:
         in_table = np.repeat(self.is_table, np.diff(matrix.indptr))
         matrix.data[in_table] *= idf[matrix.indices[in_table]] ** (TABLE_POWER - 1)
         matrix = weigh(heaviest(matrix), "nnc")
-        matrix.data[matrix.data < FAINT] = 0
+        matrix.data[matrix.data < self.faint] = 0
         matrix.eliminate_zeros()
         return matrix
+
+
+def _with_characters(document: Tokens) -> Tokens:
+    """Chinese reports cut and shorten one name differently, but share its characters."""
+    terms = _HAN_WORD.sub(lambda word: " ".join([word[0], *word[0]]), document.terms)
+    return document._replace(words=_HAN_CHARACTER.sub("A", terms), terms=terms)
 
 
 def _initials(documents: Sequence[Tokens]) -> tuple[Bools, Bools]:

@@ -1,41 +1,47 @@
 """Fit the rules in engine/topics/rules.py: `python -m tests.benchmarks.fit_detection`.
 
-Every rule of a small grid replays each labelled set in five batches. The best mean B-cubed F1 wins;
-the held-out figure of a set comes from the rule that wins on the other sets. The term weights and
-the grid itself were chosen with all the sets in view.
+Each point of a small grid replays the labelled sets in five batches. The best mean B-cubed F1 wins;
+the held-out figure of a set comes from the point that wins on the other sets. The term weights and
+the grid itself were chosen with all the sets in view, but without the set named `UNSEEN`.
 """
 
 import itertools
 import math
 from collections import Counter
 from datetime import UTC, datetime
+from functools import cache
+from unittest.mock import patch
 
 import numpy as np
 
+from engine.evaluate.det import minimum_cost
+from engine.evaluate.grouping import bcubed, first_stories
+from engine.evaluate.replays import replayed
 from engine.text.analysis import analyse
 from engine.text.tokens import Text
-from engine.topics.rules import EVENTS, TOPICS
-from tests.engine.test_detection import Archive
+from engine.topics import novelty
+from engine.topics.rules import FITTED, Settings
 from tests.shared import read_set
 
-BATCHES = 5
+BATCHES, LIVE_BATCH = 5, 25
 EVENT_SETS = ["events/allsides", "events/ecbplus", "events/ecob-zh", "events/shootings"]
 TOPIC_SETS = ["topics/epimine", "topics/uci-headlines"]
+UNSEEN = "clusters/googlenews"
 EVENT_GRID = {
-    "threshold": [0.14, 0.16, 0.18],
-    "patience": [1.0, 1.5],
-    "growth": [0.15, 0.22],
-    "crowding": [0.1, 0.2],
+    ("join_event", "threshold"): [0.14, 0.155, 0.17],
+    ("join_event", "growth"): [0.18, 0.26],
+    ("join_event", "crowding"): [0.1, 0.22],
+    ("merge_events", "threshold"): [0.4, 0.5],
 }
 TOPIC_GRID = {
-    "threshold": [0.15, 0.18, 0.21],
-    "patience": [3.0, 10.0],
-    "growth": [-0.1, -0.2, -0.3],
-    "crowding": [0.35, 0.6],
+    ("join_topic", "threshold"): [0.13, 0.15, 0.18],
+    ("join_topic", "growth"): [-0.1, -0.2],
+    ("merge_topics", "threshold"): [0.14, 0.18],
 }
-# The labelled sets hold no routine news, and so reward rules that heap it up. A rule is allowed
+YESTERDAYS = [0.3, 0.4, 0.5, 0.7]
+# The labelled sets hold no routine news, and so reward rules that heap it up. Rules are allowed
 # only if no group takes more than this share of the opening of a newswire.
-NEWSWIRE, OPENING, LARGEST_SHARE = "streams/reuters-1987", 6000, 0.025
+NEWSWIRE, OPENING, LARGEST_SHARE = "streams/reuters-1987", 4000, 0.025
 
 
 def day_of(row):
@@ -45,69 +51,74 @@ def day_of(row):
     return date.replace(tzinfo=date.tzinfo or UTC).timestamp() / 86_400
 
 
+@cache
 def load(name):
     rows = read_set(name)[: OPENING if name == NEWSWIRE else None]
     documents = analyse([Text(row.get("title") or "", row.get("text") or "") for row in rows])
     return documents, [day_of(row) for row in rows], [row.get("group") for row in rows]
 
 
-def replay(documents, days, rules):
-    archive, size = Archive(rules), math.ceil(len(days) / BATCHES)
-    for start in range(0, len(days), size):
-        archive.add(documents[start : start + size], days[start : start + size])
-    return archive
+def replay(name, rules=FITTED, size=None):
+    documents, days, _ = load(name)
+    return replayed(documents, days, size or math.ceil(len(days) / BATCHES), Settings(rules))
 
 
-def bcubed_f1(gold, found):
-    both, gold_sizes, sizes = Counter(zip(gold, found, strict=True)), Counter(gold), Counter(found)
-    precision = sum(n * n / sizes[group] for (_, group), n in both.items()) / len(gold)
-    recall = sum(n * n / gold_sizes[group] for (group, _), n in both.items()) / len(gold)
-    return 2 * precision * recall / (precision + recall)
+def f1(name, level, rules=FITTED, size=None):
+    return bcubed(load(name)[2], getattr(replay(name, rules, size), level))[2]
 
 
-def first_stories(gold):
-    return np.isin(np.arange(len(gold)), np.unique(gold, return_index=True)[1])
+def points(grid):
+    for values in itertools.product(*grid.values()):
+        rules = FITTED
+        for (rule, field), value in zip(grid, values, strict=True):
+            rules = rules._replace(**{rule: getattr(rules, rule)._replace(**{field: value})})
+        yield rules
 
 
-def first_story_cost(gold, novelty):
-    """The lowest normalised TDT cost over all thresholds."""
-    order = np.argsort(novelty)[::-1]
-    is_first = first_stories(gold)[order]
-    costs = 1 - is_first.cumsum() / is_first.sum() + 4.9 * (~is_first).cumsum() / (~is_first).sum()
-    return costs[np.diff(np.take(novelty, order), append=-1) != 0].min(initial=1)
+def held_out(table, at):
+    """A column's value in the row that is best on the other columns."""
+    return table[np.delete(table, at, 1).mean(1).argmax(), at]
 
 
-def fit(names, start, grid, group):
-    """Print the best rule and each set's figures; `group(documents, days, rule)` replays a set."""
-    sets = [load(name) for name in names]
-    points = itertools.product(*grid.values())
-    rules = [start._replace(**dict(zip(grid, point, strict=True))) for point in points]
-    documents, days, _ = load(NEWSWIRE)
-    largest = {rule: max(Counter(group(documents, days, rule)).values()) for rule in rules}
-    rules = [rule for rule in rules if largest[rule] <= LARGEST_SHARE * OPENING]
-    table = np.array([[bcubed_f1(g, group(t, d, rule)) for t, d, g in sets] for rule in rules])
-    best = table.mean(1).argmax()
-    print(rules[best])
+def fit(names, level, grid):
+    def is_allowed(rules):
+        largest = max(Counter(getattr(replay(NEWSWIRE, rules), level)).values())
+        return largest <= LARGEST_SHARE * OPENING
+
+    allowed = list(filter(is_allowed, points(grid)))
+    table = np.array([[f1(name, level, rules) for name in names] for rules in allowed])
+    best = allowed[table.mean(1).argmax()]
+    print({key: getattr(getattr(best, key[0]), key[1]) for key in grid})
     for at, name in enumerate(names):
-        held_out = table[np.delete(table, at, 1).mean(1).argmax(), at]
-        figures = f"best {table[best, at]:.3f}, in use {table[rules.index(start), at]:.3f}"
-        print(f"{name:22} B-cubed F1: {figures}, held out {held_out:.3f}", flush=True)
+        figures = f"in use {f1(name, level):.3f}, held out {held_out(table, at):.3f}"
+        live = f1(name, level, size=LIVE_BATCH)
+        print(f"{name:22} B-cubed F1: {figures}, in batches of {LIVE_BATCH} {live:.3f}", flush=True)
 
 
-def check_novelty(rules):
-    """Print each set's cost, and the share of first stories in each fifth of the novelty scale."""
-    for name in EVENT_SETS:
-        documents, days, gold = load(name)
-        novelty = replay(documents, days, rules).novelty
-        fifths = np.digitize(novelty, [0.2, 0.4, 0.6, 0.8])
-        shares = np.bincount(fifths, first_stories(gold)) / np.bincount(fifths).clip(1)
-        print(f"{name:22} first-story cost {first_story_cost(gold, novelty):.3f}", shares.round(2))
+def fit_novelty():
+    """Print each set's costs, and the share of first stories in each fifth of the novelty scale."""
+
+    def costs(yesterday):
+        with patch.object(novelty, "YESTERDAY", yesterday):
+            return [minimum_cost(first_stories(load(n)[2]), replay(n).novelty) for n in EVENT_SETS]
+
+    table = np.array([costs(yesterday) for yesterday in YESTERDAYS])
+    print("YESTERDAY", YESTERDAYS[table.mean(1).argmin()])
+    for at, name in enumerate(EVENT_SETS):
+        is_first, scores = first_stories(load(name)[2]), replay(name).novelty
+        fifths = np.digitize(scores, [0.2, 0.4, 0.6, 0.8])
+        shares = np.bincount(fifths, is_first) / np.bincount(fifths).clip(1)
+        figures = (
+            f"in use {minimum_cost(is_first, scores):.3f}, held out {-held_out(-table, at):.3f}"
+        )
+        print(f"{name:22} first-story cost: {figures}", shares.round(2), flush=True)
 
 
 def main():
-    fit(EVENT_SETS, EVENTS, EVENT_GRID, lambda t, d, r: replay(t, d, (r, TOPICS)).events)
-    fit(TOPIC_SETS, TOPICS, TOPIC_GRID, lambda t, d, r: replay(t, d, (EVENTS, r)).topics)
-    check_novelty((EVENTS, TOPICS))
+    fit(EVENT_SETS, "events", EVENT_GRID)
+    fit(TOPIC_SETS, "topics", TOPIC_GRID)
+    fit_novelty()
+    print(f"{UNSEEN:22} B-cubed F1 of topics, never fitted on: {f1(UNSEEN, 'topics'):.3f}")
 
 
 if __name__ == "__main__":

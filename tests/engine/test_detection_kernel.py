@@ -1,39 +1,44 @@
-"""The single pass against a plain version with dense centroids."""
+"""The passes over vectors, against plain versions with dense centroids."""
 
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
 from engine.topics import centroids
-from engine.topics.rules import EVENTS, MEMORY, REACH, TOPICS
-from engine.topics.single_pass import BACKGROUND_RANK, LARGEST_SIZE, Items, single_pass
+from engine.topics.items import Items
+from engine.topics.merging import merge
+from engine.topics.rules import BACKGROUND_RANK, FITTED, MEMORY, QUIET, REACH
+from engine.topics.single_pass import single_pass
+from engine.topics.textbook import textbook_pass
 
 
-def plain_pass(vectors, sizes, days, settled, rule):
+def plain_pass(vectors, sizes, days, settled, rule, runs_on):
     members = [[item] for item in range(settled)]
-    results = [(item, 0, 0, 0) for item in range(settled)]
+    results = [(item, QUIET, 0, QUIET, -1) for item in range(settled)]
     for item in range(settled, len(days)):
         if not vectors[item].any():
-            results.append((len(members), 0, 0, 0))
+            results.append((len(members), QUIET, 0, QUIET, -1))
             members.append([item])
             continue
         sums = np.array([vectors[group].sum(0) for group in members])
         lengths = np.linalg.norm(sums, axis=1) * np.linalg.norm(vectors[item])
         cosines = sums @ vectors[item] / lengths.clip(1e-9)
         ages = days[item] - np.array(
-            [days[g].max() if rule.runs_on else np.average(days[g], 0, sizes[g]) for g in members]
+            [days[g].max() if runs_on else np.average(days[g], 0, sizes[g]) for g in members]
         )
-        size = np.array([sizes[group].sum() for group in members]).clip(1, LARGEST_SIZE)
+        size = np.array([sizes[group].sum() for group in members]).clip(1, rule.largest)
         scores = cosines / np.sqrt(1 + abs(ages) / rule.patience) / size**rule.growth
         scores[abs(ages) >= REACH] = 0
-        background = max(np.sort(scores)[-BACKGROUND_RANK], rule.quiet)
-        joins = scores.max() > rule.threshold * (background / rule.quiet) ** rule.crowding
+        background = max(np.sort(scores)[-BACKGROUND_RANK], QUIET)
+        joins = scores.max() > rule.threshold * (background / QUIET) ** rule.crowding
         group = scores.argmax() if joins else len(members)
         members += [] if joins else [[]]
         members[group].append(item)
-        lag = abs(ages[scores.argmax()]) if scores.max() > rule.quiet else 0
-        echo = cosines[(ages > -REACH) & (ages < MEMORY)].max(initial=rule.quiet)
-        results.append((group, max(scores.max(), rule.quiet), lag, echo))
+        lag = abs(ages[scores.argmax()]) if scores.max() > QUIET else 0
+        echo = cosines[(ages > -REACH) & (ages < MEMORY)].max(initial=QUIET)
+        others = cosines * (ages > -REACH) * (ages < MEMORY) * (np.arange(len(ages)) != group)
+        nearest = others.argmax() if others.max() > QUIET else -1
+        results.append((group, max(scores.max(), QUIET), lag, echo, nearest))
     return np.array(results).T
 
 
@@ -41,16 +46,19 @@ def random_vectors(random, shape, density):
     return (random.random(shape) * (random.random(shape) < density)).astype(np.float32)
 
 
-@pytest.mark.parametrize("rule", [EVENTS, TOPICS])
-def test_the_kernel_equals_a_plain_single_pass(rule):
+@pytest.mark.parametrize(
+    ("rule", "runs_on"), [(FITTED.join_event, False), (FITTED.join_topic, True)]
+)
+def test_the_kernel_equals_a_plain_single_pass(rule, runs_on):
     random = np.random.default_rng(0)
     vectors = random_vectors(random, (200, 80), 0.05)
     sizes = random.integers(1, 9, 200).astype(float)
     days = random.random(200) * 30 + random.choice([0, 0, 100, 500], 200)
-    found = single_pass(Items(csr_array(vectors), sizes, days), 20, rule)
-    groups, scores, lags, echoes = plain_pass(vectors, sizes, days, 20, rule)
+    found = single_pass(Items(csr_array(vectors), sizes, days, runs_on), 20, rule)
+    groups, scores, lags, echoes, nearest = plain_pass(vectors, sizes, days, 20, rule, runs_on)
     assert 30 < groups.max() < 190
     assert found.groups.tolist() == groups.tolist()
+    assert found.nearest.tolist() == nearest.tolist()
     assert found.scores == pytest.approx(scores, abs=1e-5)
     assert found.lags == pytest.approx(lags, abs=1e-5)
     assert found.echoes == pytest.approx(echoes, abs=1e-5)
@@ -63,3 +71,36 @@ def test_a_stored_centroid_keeps_its_heaviest_terms():
     lightest = np.sort(vectors)[:, [-centroids.TERMS]]
     assert np.array_equal(found, hashes)
     assert np.array_equal(matrix.toarray(), np.where(vectors >= lightest, vectors, 0))
+
+
+@pytest.mark.parametrize("joins_all", [False, True])
+def test_the_textbook_pass_equals_a_plain_one(joins_all):
+    vectors = random_vectors(np.random.default_rng(0), (100, 40), 0.2)
+    sums, expected = list(vectors[:5].copy()), []
+    for item, vector in enumerate(vectors[5:], 5):
+        cosines = sums @ vector / np.linalg.norm(sums, axis=1) / np.linalg.norm(vector)
+        above = [at for at in np.argsort(-cosines) if cosines[at] > 0.45]
+        sums += [] if above else [0 * vector]
+        for group in above[: None if joins_all else 1] or [len(sums) - 1]:
+            sums[group] += vector
+            expected.append((item, group))
+    found = textbook_pass(Items(csr_array(vectors), *np.ones((2, 100))), 5, 0.45, joins_all)
+    assert sorted([*enumerate(found.groups[5:], 5), *found.further]) == sorted(expected)
+    assert bool(found.further) == joins_all
+
+
+@pytest.mark.parametrize(
+    ("fixed", "camps", "survivors"),
+    [
+        ([0, 0, 0, 0], [0, 0, 0, 0], [1, 1, 1, 3]),
+        ([1, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 3]),
+        ([1, 0, 1, 0], [0, 0, 0, 0], [0, 0, 2, 3]),
+        ([0, 0, 0, 0], [7, 0, 8, 0], [0, 0, 2, 3]),
+        ([0, 0, 0, 0], [7, 7, 7, 0], [1, 1, 1, 3]),
+    ],
+)
+def test_alike_groups_merge_as_far_as_editors_allow(fixed, camps, survivors):
+    vectors = np.array([[2, 0, 0], [5, 1, 0], [2, 2, 0], [0, 0, 3]], np.float32)
+    items = Items(csr_array(vectors), np.array([2.0, 5, 3, 3]), np.zeros(4))
+    found = merge(items, np.ones(4, bool), 4, FITTED.merge_events, np.bool(fixed), np.array(camps))
+    assert found.tolist() == survivors
