@@ -39,6 +39,11 @@ class Vectors:
         return Vectors(self.matrix[rows], self.hashes, self.days[rows])
 
 
+def _evidence(documents: Sequence[Tokens]) -> Evidence:
+    """Words alone, in every language: single characters make all Chinese reports look alike."""
+    return Evidence.of([document._replace(language="") for document in documents])
+
+
 def _slots(hashes: Hashes) -> Ints:
     return (hashes * np.uint64(GOLDEN) >> np.uint64(64 - BITS)).astype(np.intp)
 
@@ -69,7 +74,7 @@ class Background:
 
     def learn(self, documents: Sequence[Tokens], days: Sequence[float]) -> Vectors:
         """Take in a batch, and return its vectors."""
-        evidence = Evidence.of(documents)
+        evidence = _evidence(documents)
         self.rarity.learn(evidence.counts)
         self.count(days)
         vectors = self._weigh(evidence, days)
@@ -85,7 +90,7 @@ class Background:
         self.calendar += np.bincount(_dates(days), minlength=DAYS)
 
     def vectors(self, documents: Sequence[Tokens], days: Sequence[float]) -> Vectors:
-        return self._weigh(Evidence.of(documents), days)
+        return self._weigh(_evidence(documents), days)
 
     def likeness(self, hashes: Hashes) -> Floats:
         """The mean vector: its product with a unit vector is that one's mean cosine."""

@@ -8,8 +8,7 @@ from scipy.sparse import csr_array
 from engine.arrays import Floats
 from engine.filtering.background import Background, Vectors
 
-# Added before a logarithm is taken, since smaller values are noise.
-COSINE_NOISE, LIKENESS_NOISE = 0.02, 0.003
+NOISE = 0.02  # added to a cosine before its logarithm is taken, since smaller ones say nothing
 MOST_LIKENESS = 0.03  # beyond it, a story is not commonplace but fills the stream
 PATIENCE = 2  # days after which half of the benefit of being close in time is gone
 # That benefit is shared among the week's documents, so in a busy or undated stream it is small.
@@ -24,7 +23,7 @@ class Weights(NamedTuple):
     bias: float  # so that a score of 0 is where a miss and a false alarm cost the same in TDT
 
 
-WEIGHTS = Weights(4.59, -2.88, 4.51, -15.96)  # from tests/benchmarks/tracking.py
+WEIGHTS = Weights(4.46, -4.98, 4.56, -26.58)  # from tests/benchmarks/tracking.py
 
 
 def cues(
@@ -39,12 +38,12 @@ def cues(
 
     def likeness(rows: csr_array) -> Floats:
         cosines = np.minimum(rows @ mean + background.least_likeness, MOST_LIKENESS)
-        return np.log(cosines + LIKENESS_NOISE)
+        return np.log(cosines + NOISE)
 
     gaps = np.abs(days.T[:, :, None] - documents.days).min(axis=0)
     rivals = background.crowds(documents.days) + FEWEST_RIVALS
     return [
-        np.log((stories @ documents.matrix.T).toarray() + COSINE_NOISE),
+        np.log((stories @ documents.matrix.T).toarray() + NOISE),
         likeness(stories)[:, None] + likeness(documents.matrix),
         np.log1p(RIVALS / rivals / (1 + gaps / PATIENCE)),
     ]
@@ -53,4 +52,4 @@ def cues(
 def log_odds(found: list[Floats], weights: Weights) -> Floats:
     """Positive where the document is worth delivering."""
     odds = weights.bias + sum(w * cue for w, cue in zip(weights[:-1], found, strict=True))
-    return np.where(found[0] < np.log(FAINTEST + COSINE_NOISE), np.minimum(odds, -1), odds)
+    return np.where(found[0] < np.log(FAINTEST + NOISE), np.minimum(odds, -1), odds)
