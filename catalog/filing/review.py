@@ -13,11 +13,11 @@ from catalog.rows import among
 from catalog.taxonomy.models import Filing, Label
 from catalog.taxonomy.standing import Standing
 from catalog.taxonomy.tree import Tree
+from engine.classify.examples import STRAY_SHARE
 from engine.classify.review import POOL, REMEMBERED
 from engine.text.tokens import Tokens
 
 OPENING = 10_000  # characters of a document that show what it is about
-STRAY_SHARE = 0.02  # of second labels, which do not yet make a corpus multi-label
 
 _IS_OPEN = {"document__is_complete": False, "document__duplicate_of": None}
 

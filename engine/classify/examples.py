@@ -6,6 +6,9 @@ from engine.text.tokens import Tokens
 
 Reason = Literal["filed", "below", "outranked", "unfamiliar", "unlearned"]
 
+# A few stray second labels do not make a corpus multi-label; Reuters has them on one story in six.
+STRAY_SHARE = 0.02
+
 
 class Example(NamedTuple):
     """A document and its labels, as category ids."""

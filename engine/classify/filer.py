@@ -118,8 +118,7 @@ class Filer:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Filer":
-        absent = {"settings": np.array(b"{}"), "rules": np.array(b"[]")}
-        arrays = absent | unpack(data, FORMAT)
+        arrays = unpack(data, FORMAT)
         settings = Settings.of(json.loads(arrays["settings"].item()))
         rules = json.loads(arrays["rules"].item())
         return cls(

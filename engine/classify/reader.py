@@ -65,6 +65,6 @@ class Reader:
         return cls(
             Space.load(arrays, settings.recipe, settings.is_textbook),
             Selected.load(arrays, settings),
-            Gauge(*map(float, arrays.get("gauge", ()))),
+            Gauge(*map(float, arrays["gauge"])),
             [kind.load(own) for kind in (Gate, Field) if (own := part(kind.name, arrays))],
         )

@@ -7,13 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from engine.arrays import Bools, Ints
-from engine.classify.examples import Example
+from engine.classify.examples import STRAY_SHARE, Example
 from engine.classify.tree import Tree
 
 YES, UNKNOWN, NO = 1, 0, -1
-
-# A few stray second labels do not make a corpus multi-label; Reuters has them on one story in six.
-STRAY_SHARE = 0.02
 
 
 def _is_single_label(stated: csr_array, complete: Bools) -> bool:

@@ -3,7 +3,7 @@
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
@@ -65,6 +65,7 @@ def jobs(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 @require_POST
 @corpus_page(Role.EDITOR)
 def cancel(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
+    get_object_or_404(corpus.jobs, pk=pk)
     queue.cancel(corpus.jobs.filter(pk=pk))
     return redirect("jobs", corpus.name)
 
@@ -72,6 +73,7 @@ def cancel(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
 @require_POST
 @corpus_page(Role.EDITOR)
 def resume(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
+    get_object_or_404(corpus.jobs, pk=pk)
     queue.resume(corpus.jobs.filter(pk=pk))
     dispatch()
     return redirect("jobs", corpus.name)

@@ -10,44 +10,58 @@ from portal.accounts import welcome
 from portal.accounts.models import User
 from portal.changes import labelling
 from portal.management.verb import run_job
-from portal.profiles.models import Profile
+from portal.profiles import following
 from tests.desk import Desk
 from tests.news import labelled, overnight
 
-OPEN = "home search categories category events event topic document why".split()
-PERSONAL = "profiles new-profile inbox edit-profile mark-read delete-profile".split()
-FILING = "why policy model publish comparison export-comparison comparison-run".split()
-POSTED = """label undo mark-read delete-profile cancel-job resume-job publish review-decide
-    start-comparison stop-comparison""".split()
-EDITORS = """label history undo upload jobs cancel-job resume-job models model publish policies
-    policy review review-decide compare start-comparison stop-comparison comparison
-    export-comparison comparison-run""".split()
+ANYONE, OWNER = "anyone who may read", "a signed-in reader"
+# Each route: who gets in, and what its address names. A star marks those that take a POST.
+ROUTES = {
+    ANYONE: """home search categories category:category events event:event topics topic:topic
+        first-stories document:document why:document link bulletin:bulletin""",
+    OWNER: """profiles new-profile inbox:profile edit-profile:profile *mark-read:profile
+        *delete-profile:profile *follow:kind:event choose-story:document *vote:profile:document
+        *add-example:profile:document *remove-example:profile:document""",
+    Role.EDITOR: """*label:document history *undo:edit upload jobs *cancel-job:job *resume-job:job
+        models model:version *publish:version policies policy:category review *review-decide compare
+        *start-comparison *stop-comparison comparison:comparison export-comparison:comparison
+        comparison-run:comparison:run *regroup-event:event *regroup-topic:topic""",
+    Role.ADMINISTRATOR: "breadth",
+}
+NEEDS = {route: need for need, routes in ROUTES.items() for route in routes.split()}
 
 
 @pytest.fixture
 def visit(desk, client, monkeypatch):
-    """How a page of the corpus answers a user."""
+    """How a route of the corpus answers a user."""
     monkeypatch.setattr("portal.celery.run_job.apply_async", lambda *given, **options: None)
     monkeypatch.setattr(comparing, "trials", lambda size: [Trial("method", "svm", {}, size)])
     desk.load(overnight() + labelled(6))
     desk.train()
-    comparison = run_job(COMPARE.request(desk.corpus.pk))
     document, sport = desk.document("comet"), desk.category("Sport")
-    edit = labelling.label(desk.member(Role.EDITOR), document, sport, True)
-    ids = {"category": sport.pk, "event": document.report.event_id, "undo": edit.pk}
-    ids |= {"topic": document.report.event.topic_id, "document": document.pk, "label": document.pk}
-    ids |= dict.fromkeys(["cancel-job", "resume-job"], desk.corpus.jobs.first().pk)
-    ids |= {"why": document.pk, "policy": sport.pk, "model": 1, "publish": 1}
-    ids |= dict.fromkeys(["comparison", "export-comparison", "comparison-run"], comparison.pk)
+    ids = {
+        "category": sport.pk,
+        "document": document.pk,
+        "event": document.report.event_id,
+        "topic": document.report.event.topic_id,
+        "bulletin": desk.corpus.bulletins.create(key="evening", text="News").pk,
+        "edit": labelling.label(desk.member(Role.EDITOR), document, sport, True).pk,
+        "job": desk.corpus.jobs.first().pk,
+        "comparison": run_job(COMPARE.request(desk.corpus.pk)).pk,
+    } | {"version": 1, "run": 0, "kind": "event"}
 
-    def visit(name, user, owner=None, corpus="main"):
-        owner = owner or user or desk.member(Role.READER)
-        profile = Profile.objects.create(corpus=desk.corpus, user=owner, name="P", query="x")
-        pk = (ids | dict.fromkeys(PERSONAL[2:], profile.pk)).get(name)
+    def visit(route, user, owner=None, corpus="main"):
+        name, *named = route.lstrip("*").split(":")
+        if "profile" in named:
+            ids["profile"] = following.follow(
+                owner or user or desk.member(Role.READER), document
+            ).pk
         client.force_login(user) if user else client.logout()
-        address = reverse(name, args=[corpus, *[pk] * bool(pk), *[0] * name.endswith("-run")])
-        form = {"category": sport.pk, "verdict": "yes"}
-        response = client.post(address, form) if name in POSTED else client.get(address)
+        address = reverse(name, args=[corpus, *map(ids.get, named)])
+        form = {"category": sport.pk, "verdict": "yes", "a": document.pk}
+        response = (client.post if route[0] == "*" else client.get)(
+            address, form if name != "review" else {}
+        )
         if "login" in response.get("Location", ""):
             return "sign in"
         return "ok" if response.status_code in (200, 302) else response.status_code
@@ -56,30 +70,33 @@ def visit(desk, client, monkeypatch):
 
 
 def test_every_route_has_an_expectation():
-    assert {route.name for route in urls.in_a_corpus} == {*OPEN, *PERSONAL, *EDITORS}
+    expected = {route.lstrip("*").partition(":")[0] for route in NEEDS}
+    assert {route.name for route in urls.in_a_corpus} == expected
 
 
 def test_each_role_gets_its_pages_and_no_others(desk, visit):
     outsider = Desk("other").member(Role.ADMINISTRATOR)
-    for name in OPEN + PERSONAL + EDITORS:
-        visitors = [None, outsider, desk.member(Role.READER), desk.member(Role.EDITOR)]
-        expected = ["sign in", 404, 403 if name in EDITORS else "ok", "ok"]
-        assert [visit(name, user) for user in visitors] == expected, name
+    for route, need in NEEDS.items():
+        least = need if isinstance(need, Role) else Role.READER
+        expected = ["sign in", 404, *("ok" if role >= least else 403 for role in Role)]
+        visitors = [None, outsider, *map(desk.member, Role)]
+        assert [visit(route, user) for user in visitors] == expected, route
 
 
 def test_an_open_corpus_admits_anonymous_readers_to_reading_alone(desk, visit):
     desk.corpus.is_public = True
     desk.corpus.save()
-    for name in OPEN + PERSONAL + EDITORS:
-        assert visit(name, None) == ("ok" if name in OPEN else "sign in"), name
+    for route, need in NEEDS.items():
+        assert visit(route, None) == ("ok" if need == ANYONE else "sign in"), route
 
 
 def test_nothing_is_reached_through_another_corpus_or_by_another_user(desk, visit):
     outsider = Desk("other").member(Role.ADMINISTRATOR)
-    for name in ["category", "event", "topic", "document", "label", "undo", *PERSONAL[2:], *FILING]:
-        assert visit(name, outsider, corpus="other") == 404, name
-    for name in PERSONAL[2:]:
-        assert visit(name, desk.member(Role.EDITOR), owner=desk.member(Role.READER)) == 404, name
+    for route in NEEDS:
+        if ":" in route or route == "link":
+            assert visit(route, outsider, corpus="other") == 404, route
+        if ":profile" in route:
+            assert visit(route, desk.member(Role.EDITOR), desk.member(Role.READER)) == 404, route
 
 
 def test_the_first_link_works_once_and_leads_nowhere_else(db, client):

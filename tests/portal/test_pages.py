@@ -38,13 +38,23 @@ def every_page(desk, page, key):
     return [
         *(
             lambda name=name: page(name)
-            for name in ("home", "events", "categories", "profiles", "jobs")
+            for name in [
+                "home",
+                "events",
+                "topics",
+                "first-stories",
+                "breadth",
+                "categories",
+                "profiles",
+                "jobs",
+            ]
         ),
         lambda: page("search", q="alert OR rates"),
         lambda: page("category", category),
         lambda: page("event", event.pk),
         lambda: page("topic", event.topic_id),
         lambda: page("document", document.pk, q="alert"),
+        lambda: page("why", document.pk),
         lambda: page("inbox", profile.pk),
     ]
 
@@ -82,7 +92,7 @@ def test_a_longer_list_takes_no_more_queries(desk, page):
         return counts
 
     few, many = queries(15), queries(60)
-    assert many == few and max(many) <= 45
+    assert all(after <= before <= 45 for before, after in zip(few, many, strict=True)), (few, many)
 
 
 @pytest.mark.parametrize(
@@ -123,9 +133,8 @@ def test_search_highlights_and_narrows(desk, page):
 def test_nonsense_in_an_address_does_no_harm(desk, page, value):
     desk.load(overnight())
     for name in ("page", "category", "topic", "source", "language", "since", "until", "q"):
-        assert "<h1>" in page("search", **{name: value}) and "<h1>" in page(
-            "events", **{name: value}
-        )
+        for listing in ("search", "events", "topics", "first-stories"):
+            assert "<h1>" in page(listing, **{name: value})
 
 
 def test_a_document_shows_its_event_copies_and_similar_documents(desk, page):
