@@ -63,8 +63,8 @@ class Passage:
             parts = weigh(csr_array(members @ counts), "lnc")  # idf would hide a common subject
             cosines = (parts @ parts.T).toarray().astype(float)
             np.fill_diagonal(cosines, 1)
-            halves, roots = _across(_gram(cosines), len(starts)), np.sqrt(cosines)
-            features += [roots.diagonal(1).mean(), roots[0, 1:].mean(), halves.min()]
+            halves = _across(_gram(cosines), len(starts))
+            features += [np.sqrt(cosines.diagonal(1)).mean(), halves.min()]
         lengths = np.log1p(members @ self.counts[0].sum(axis=1))
         openings = self.gaps[starts[1:], : segment_cues.COUNT].mean(axis=0)
         return np.array([*features, lengths.mean(), lengths.min(), *openings])

@@ -81,7 +81,7 @@ def fit(sets):
     examples = bulletins + [one for _, articles in sets.values() for one in articles]
     proposed = [(one.proposal(weights)[1], len(one.starts) > 1) for one in examples]
     features, labels = map(np.array, zip(*(p for p in proposed if p[0] is not None), strict=True))
-    return weights, logistic(features, labels, np.where(labels, 1, LONE), ridge=0.02)
+    return weights, logistic(features, labels, np.where(labels, 1, LONE), ridge=0.3)
 
 
 def figures(bulletins, articles, model):
