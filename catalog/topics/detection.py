@@ -9,7 +9,8 @@ from catalog.corpus.batch import Batch, Entry
 from catalog.topics import regrouping, storing
 from catalog.topics.models import Event, Mention, Report
 from catalog.topics.nearby import decided, events_near
-from engine.topics.records import Detection, Review
+from catalog.topics.splitting import members_of, store_split
+from engine.topics.records import Detection, Member, Review
 from engine.topics.rules import review_due
 
 
@@ -17,6 +18,7 @@ def detect_events(batch: Batch) -> None:
     if not batch.entries:
         return
     from engine.topics.detection import detect
+    from engine.topics.splitting import due, splits
 
     corpus, revision = batch.corpus, regrouping.revision(batch.corpus)
     batch.conditions.append(lambda: regrouping.revision(corpus) == revision)
@@ -36,6 +38,9 @@ def detect_events(batch: Batch) -> None:
     ]
     settings = regrouping.settings_of(corpus)
     found = detect([e.tokens for e in fresh], days, known, rarity, settings, _review(batch))
+    arrivals = [Member(entry.id, entry.day, entry.tokens) for entry in fresh]
+    members = members_of(batch, due(known, found, settings), found, arrivals)
+    partings = list(splits(members, rarity, settings))
     statistics = rarity.dump()
 
     def write() -> None:
@@ -51,6 +56,9 @@ def detect_events(batch: Batch) -> None:
         _mention(fresh, copies, former, [(at, new.get(e, e)) for at, e in found.further])
         batch.changed.update(storing.merge_events(found.merged_events))
         batch.changed.update(storing.merge_topics(found.merged_topics))
+        for split in partings:
+            event = new.get(split.event, split.event)
+            batch.changed.update(store_split(corpus, split._replace(event=event)))
         storing.merge_events(_emptied(former))
         if pinned:  # their new words are stored only now
             events = set(_events_of(pinned).values())

@@ -5,7 +5,6 @@ from collections import defaultdict
 from catalog.corpus.models import Corpus
 from catalog.topics.regrouping import rarity_of
 from engine.text.tokens import Tokens
-from engine.topics.records import Review
 from engine.topics.rules import Settings
 
 DOCUMENTS = 500
@@ -13,7 +12,7 @@ DOCUMENTS = 500
 
 def preview(corpus: Corpus, breadth: int) -> list[list[list[int]]]:
     """The newest documents that are no copies, as topics of events of document ids."""
-    from engine.topics.detection import detect
+    from engine.topics.archive import Archive
 
     newest = (
         corpus.documents.filter(duplicate_of=None, sequence__isnull=False, analysis__isnull=False)
@@ -23,8 +22,9 @@ def preview(corpus: Corpus, breadth: int) -> list[list[list[int]]]:
     recent = list(newest[:DOCUMENTS])[::-1]
     documents, days = [Tokens(*row[2:]) for row in recent], [row[1] for row in recent]
     settings = Settings.of(corpus.detector, breadth, corpus.threshold)
-    found = detect(documents, days, [], rarity_of(corpus), settings, Review())
+    found = Archive(settings, rarity_of(corpus))
+    found.add(documents, days)
     topics: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for row, event in zip(recent, found.events, strict=True):
-        topics[found.topics[event]][event].append(row[0])
+    for row, event, topic in zip(recent, found.events, found.topics, strict=True):
+        topics[topic][event].append(row[0])
     return [list(events.values()) for events in topics.values()]

@@ -1,4 +1,4 @@
-"""What the catalog does with the detector, in memory: for evaluation, fitting and previews."""
+"""What the catalog does with the detector, in memory: for evaluation and fitting."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from engine.text.tokens import Tokens
 from engine.topics.detection import detect
 from engine.topics.rarity import Rarity
-from engine.topics.records import Known, Review
+from engine.topics.records import Known, Member, Split
 from engine.topics.rules import DEFAULT, Settings, review_due
+from engine.topics.splitting import due, splits
 from engine.topics.windows import windows
 
 
@@ -20,6 +21,8 @@ class Archive:
     known: dict[int, Known] = field(default_factory=dict)
     novelty: list[float] = field(default_factory=list)  # of each document
     events: list[int] = field(default_factory=list)  # of each document, after all merges
+    _members: list[Member] = field(default_factory=list)  # known by their places in the stream
+    _originals: list[int] = field(default_factory=list)  # of each document, itself if no copy
     _last_event: int = 0
     _last_topic: int = 0
 
@@ -32,14 +35,16 @@ class Archive:
         documents: Sequence[Tokens],
         days: Sequence[float],
         originals: Sequence[int] = (),
-        review: Review | None = None,
     ) -> None:
         """One batch. `originals` has the place in the stream of what each is a copy of, or -1."""
         originals = originals or [-1] * len(days)
         fresh = [at for at, original in enumerate(originals) if original < 0]
         documents, days = [documents[at] for at in fresh], [days[at] for at in fresh]
-        sequence = len(self.events) + len(originals)
-        review = review or review_due(len(self.events) + 1, sequence)
+        start = len(self.events)
+        self._members += map(Member, (start + at for at in fresh), days, documents)
+        self._originals += [at if one < 0 else one for at, one in enumerate(originals, start)]
+        sequence = start + len(originals)
+        review = review_due(start + 1, sequence)
         near = sorted(self.near(days))
         found = detect(documents, days, near, self.rarity, self.settings, review)
 
@@ -53,14 +58,33 @@ class Archive:
             event, novelty = next(results) if original < 0 else (self.events[original], 0.0)
             self.events.append(_id(event, self._last_event))
             self.novelty.append(novelty)
+        grown = [_id(event, self._last_event) for event in sorted(due(near, found, self.settings))]
         self._last_event += len(found.topics)
         self._last_topic -= min([0, *found.topics.values()])
+        for split in splits(self._members_of(grown), self.rarity, self.settings):
+            self._split(split)
 
     def near(self, days: Sequence[float]) -> Iterator[Known]:
         for start, middle, end, share in windows(days):
             events = self.known.values()
             yield from _in_order(e for e in events if start < e.day <= middle)[-share:]
             yield from _in_order(e for e in events if middle < e.day <= end)[:share]
+
+    def _members_of(self, events: list[int]) -> dict[int, list[Member]]:
+        found: dict[int, list[Member]] = {event: [] for event in events}
+        for member in self._members if events else []:
+            if self.events[member.id] in found:
+                found[self.events[member.id]].append(member)
+        return found
+
+    def _split(self, split: Split) -> None:
+        self._last_event += 1
+        event, leaving = self.known[split.event], set(split.leaving)
+        self.known[event.id] = Known(*event[:3], *split.rest)
+        self.known[self._last_event] = Known(self._last_event, *event[1:3], *split.new)
+        for at, original in enumerate(self._originals):
+            if original in leaving:
+                self.events[at] = self._last_event
 
     def _merge(self, events: dict[int, int], topics: dict[int, int]) -> None:
         if events:

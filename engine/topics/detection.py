@@ -56,7 +56,8 @@ def detect(
 
     changed = np.zeros(len(events.days), bool)
     changed[groups[old:]] = changed[[group for _, group in further]] = True
-    grown, survivors = changed.copy(), np.arange(len(changed))
+    grown = changed.copy()
+    survivors: Ints = np.arange(len(changed))
     if review:
         grown[:old] |= np.array([event.sequence >= review.since for event in known], bool)
     if review and settings.threshold is None:

@@ -3,6 +3,8 @@
 from collections.abc import Set
 from typing import NamedTuple
 
+from engine.text.tokens import Tokens
+
 
 class Summary(NamedTuple):
     """All that the detector remembers of an event. At size 0, it can only be joined again."""
@@ -40,3 +42,16 @@ class Detection(NamedTuple):
     topics: dict[int, int]  # of each new event
     merged_events: dict[int, int]  # each known one that was absorbed, and its survivor
     merged_topics: dict[int, int]
+
+
+class Member(NamedTuple):
+    id: int
+    day: float
+    tokens: Tokens
+
+
+class Split(NamedTuple):
+    event: int
+    leaving: list[int]  # the members that become a new event of the same topic
+    rest: Summary
+    new: Summary

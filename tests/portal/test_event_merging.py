@@ -1,7 +1,7 @@
 """The merging pass, editors' decisions, and a corpus's choice of detector."""
 
 import json
-from io import StringIO
+from random import Random
 
 import pytest
 from django.core.management import call_command
@@ -141,15 +141,15 @@ def test_a_broader_setting_gives_fewer_groups_as_its_preview_says(db):
 
 
 @pytest.mark.parametrize("level", ["event", "topic"])
-def test_evaluation_gives_the_groups_of_the_pipeline(desk, tmp_path, level):
+def test_evaluation_gives_the_groups_of_the_pipeline(desk, tmp_path, capsys, level):
     news = sorted([*english_sample(), *overnight()], key=lambda row: row["published"])
     for start in range(0, len(news), 30):
         desk.load(news[start : start + 30])
     groups = {key: row[level] for key, row in desk.export().items()}
-    file, plot, out = tmp_path / "news.jsonl", tmp_path / "det.svg", StringIO()
+    file, plot = tmp_path / "news.jsonl", tmp_path / "det.svg"
     file.write_bytes(json_lines([row | {"group": groups[row["id"]]} for row in news]))
-    call_command("evaluate", f"{level}s", str(file), "--batch=30", f"--plot={plot}", stdout=out)
-    figures = json.loads(out.getvalue())
+    call_command("evaluate", f"{level}s", str(file), "--batch=30", f"--plot={plot}")
+    figures = json.loads(capsys.readouterr().out)
     assert (figures["bcubed_f1"], figures["documents"]) == (1, len(news))
     assert 0 <= figures["first_story_cost"] < 1
     assert plot.read_text().startswith("<svg")
@@ -157,3 +157,24 @@ def test_evaluation_gives_the_groups_of_the_pipeline(desk, tmp_path, level):
 
 def test_b_cubed_weighs_each_document_alike():
     assert bcubed("aab", "xxx") == pytest.approx((5 / 9, 1, 5 / 7))
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_an_event_that_turns_out_to_be_two_is_parted_unless_an_editor_settled_it(desk, is_edited):
+    def report(place, at):
+        words = [f"quake{n}" for n in range(18)] + [f"{place}{n}" for n in range(16)]
+        own = [f"{place}{at}x{n}" for n in range(2)]
+        return item(f"{place}{at}", "", " ".join(Random(at).sample(words + own, 36)), "2026-03-04")
+
+    desk.load([item(at, f"other{at}", "", "2026-03-04") for at in range(200)])
+    desk.load([report("aceh", 0), report("papua", 1)])
+    first = event_of(desk, "aceh0")
+    assert event_of(desk, "papua1") == first
+    Event.objects.filter(pk=first.pk).update(is_edited=is_edited)
+    later = [report(place, at) for at in range(2, 6) for place in ("aceh", "papua")]
+    desk.load([*later, report("papua", 1) | {"id": "copy"}])
+    aceh, papua = event_of(desk, "aceh5"), event_of(desk, "papua5")
+    assert (aceh, papua.topic, papua == first) == (first, first.topic, is_edited)
+    assert event_of(desk, "papua1") == event_of(desk, "copy") == papua
+    matches = Finder(desk.corpus).search("", having("event", papua.pk)).matches
+    assert papua.size == len(matches) == (10 if is_edited else 5)
