@@ -17,6 +17,7 @@ from catalog.jobs.queue import LONG, SHORT, Task
 from catalog.jobs.running import Run
 from catalog.search.copies import fold_copies
 from catalog.search.index import Index
+from catalog.topics import regrouping
 from catalog.topics.detection import detect_events
 from engine.classify.settings import Settings
 from portal.profiles.matching import match_profiles
@@ -94,7 +95,13 @@ def start_import(
 
 
 def run_import(run: Run, origin: int, **options: Any) -> None:
-    importing.store(run, origin, then=lambda: ADVANCE.request(run.job.corpus_id), **options)
+    importing.store(
+        run,
+        origin,
+        then=lambda: ADVANCE.request(run.job.corpus_id),
+        regroup=regrouping.rebuild,
+        **options,
+    )
 
 
 def run_training(run: Run, options: dict[str, Any], publish: Publishing = "always") -> None:

@@ -17,9 +17,6 @@ Pair = tuple[Tokens, Tokens]
 
 SHOWN = 12  # shared terms of each kind
 INFORMED = 400  # documents that are enough to say which words are rare
-# How alike a file's least alike pairs are: the usual value, and the range of the labelled sets.
-USUAL, LOWEST, HIGHEST = 0.2, 0.15, 0.4
-FEW_PAIRS = 20  # these would move the bar half of the way
 
 
 class Link(NamedTuple):
@@ -50,29 +47,28 @@ def link(pairs: Sequence[Pair], others: Iterable[Tokens] = ()) -> list[Link]:
         return []
     background = Background([*others, *(document for pair in pairs for document in pair)])
     trust = min(math.log(max(background.size / 2, 1)) / math.log(INFORMED / 2), 1)
-    weights = trust * np.array(links_weights.INFORMED) + (1 - trust) * np.array(links_weights.ALONE)
     measures = features(pairs, background)
-    scores = np.where(measures[:, 0] > 0, expit(measures @ weights), 0)
+    informed, alone = climb(measures, links_weights.STEPS), measures @ links_weights.ALONE
+    scores = np.where(measures[:, 0] > 0, expit(trust * informed + (1 - trust) * alone), 0)
     return [
         Link(round(float(score), 4), *_shared(pair, background))
         for pair, score in zip(pairs, scores, strict=True)
     ]
 
 
-def features(pairs: Sequence[Pair], background: Background) -> Floats:
-    """Each pair's agreement, its two lengths, the likeness that is usual among the pairs, and 1.
+def climb(measures: Floats, steps: Sequence[float]) -> Floats:
+    """Log odds. Each three numbers are a measure, a cut, and what passing that cut adds."""
+    columns, cuts, heights = np.reshape(steps, (-1, 3)).T
+    return (measures[:, columns.astype(int)] > cuts) @ heights
 
-    Where even the least alike pairs are much alike, all were picked from one subject, and it takes
-    more to show that two of them report one event.
-    """
+
+def features(pairs: Sequence[Pair], background: Background) -> Floats:
+    """Each pair's agreement, its two lengths, and 1."""
     rows = []
     for pair in pairs:
         a, b = (Account.of(document, background) for document in pair)
         rows.append([*agreement(a, b), *sorted(math.log1p(len(one.whole)) for one in (a, b))])
-    measures = np.array(rows)
-    level = np.clip(np.quantile(measures[:, 0], 0.25), LOWEST, HIGHEST) - USUAL
-    level *= (len(pairs) - 1) / (len(pairs) - 1 + FEW_PAIRS)
-    return np.column_stack([measures, np.tile([level, 1], (len(pairs), 1))])
+    return np.column_stack([rows, np.ones(len(rows))])
 
 
 def _shared(pair: Pair, background: Background) -> list[dict[str, str]]:

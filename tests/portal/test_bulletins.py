@@ -1,10 +1,7 @@
-from unittest.mock import Mock
-
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from catalog.corpus.models import Role
-from catalog.intake import importing
 from portal.changes import labelling
 from portal.management.verb import run_job
 from tests.bulletins import COMET, CUP, FLU, PORT, text_of
@@ -64,15 +61,13 @@ def test_a_row_turns_from_a_document_into_a_bulletin_and_back(desk):
     assert list(desk.export()) == ["evening"] and not desk.corpus.bulletins.exists()
 
 
-def test_a_stale_storys_copy_takes_its_place_and_its_event_is_regrouped(desk, monkeypatch):
+def test_a_stale_storys_copy_takes_its_place_and_an_event_left_empty_draws_nothing(desk):
     desk.load([EVENING], segment=True)
     desk.load([{"id": "copy", "text": text_of(COMET), "published": "2026-03-04"}])
-    copy, regroup, store = desk.export()["copy"], Mock(), importing.store
-    assert copy["duplicate_of"]
-    monkeypatch.setattr(importing, "store", lambda *a, **k: store(*a, **k | {"regroup": regroup}))
-    desk.load([EVENING | {"text": text_of(PORT, FLU, CUP)}])
+    assert desk.export()["copy"]["duplicate_of"]
+    desk.load([EVENING | {"text": text_of(PORT, FLU)}])
     assert desk.search("comet") == ["copy"] and not desk.export()["copy"]["duplicate_of"]
-    regroup.assert_called_once_with(desk.corpus, {copy["event"]})
+    assert set(desk.corpus.events.filter(reports=None).values_list("size", flat=True)) == {0}
 
 
 def test_an_uploaded_newsletter_is_shown_whole_in_its_stories(desk, client, monkeypatch):
