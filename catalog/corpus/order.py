@@ -27,7 +27,9 @@ def admit(origin: Import) -> None:
     days = [published.timestamp() / SECONDS_A_DAY for _, published in ordered if published]
     if undated := len(ordered) - len(days):
         latest = corpus.documents.exclude(sequence=None).order_by("-sequence")
-        neighbours = days[-NEIGHBOURS:] or list(latest.values_list("day", flat=True)[:NEIGHBOURS])
+        neighbours = days[-NEIGHBOURS:]
+        if len(neighbours) < 3:  # too few to outvote a wrong date, so the corpus has a say
+            neighbours += latest.values_list("day", flat=True)[: 3 if days else NEIGHBOURS]
         days += [median_low(neighbours or [0.0])] * undated
     first = cursor_of(corpus).admitted + 1
     numbered = ((first + at, days[at], pk) for at, (pk, _) in enumerate(ordered))

@@ -15,6 +15,7 @@ from engine.text.sentences import is_heading, sentences
 
 Regroup = Callable[[Corpus, set[int]], object]  # brings events up to date with their documents
 
+SAME_STORY = 0.4  # of the wording, shared between a story and its correction
 KEY_PREFIX = 480  # characters of a bulletin's id that leave room for a story's own part
 
 _INHERITED = ("published", "source", "url", "declared_language", "metadata")
@@ -77,7 +78,9 @@ def divide(corpus: Corpus, records: list[Record], segment: bool) -> Division:
 
     segmenter = Segmenter(analyser_for(corpus.lexicon))
     stored: QuerySet[Document, Any] = corpus.documents.filter(key__in=keys)
-    are_stories = set(stored.exclude(bulletin=None).values_list("key", flat=True))
+    # Dividing a labelled document would delete its labels with it.
+    whole = stored.filter(Q(bulletin__isnull=False) | Q(labels__isnull=False))
+    kept_whole = set(whole.values_list("key", flat=True))
     rows = known | {
         row.pop("key"): row for row in stored.values("key", "title", "text", *_INHERITED)
     }
@@ -89,10 +92,12 @@ def divide(corpus: Corpus, records: list[Record], segment: bool) -> Division:
     stories: dict[str, list[Record]] = {}
     for key, record in {record.key: record for record in records}.items():
         title, text = rows[key]["title"], rows[key]["text"]
-        is_wanted = key in known or (segment and key not in are_stories)
+        is_wanted = key in known or (segment and key not in kept_whole)
         spans = segmenter.stories(text) if is_wanted else []
         if spans[1:]:
             stories[key] = [_story(record, rows[key], text[start:end]) for start, end in spans]
+            if key in known:
+                _keep_ids(stories[key], corpus.documents.filter(bulletin__key=key))
             division.originals[key] = Original(title, text, [one.key for one in stories[key]])
         elif key in known:
             stories[key] = [replace(record, fields=rows[key])]
@@ -109,14 +114,35 @@ def _known_bulletins(corpus: Corpus, keys: list[str]) -> Iterator[tuple[str, dic
         yield bulletin.key, {**inherited, "title": bulletin.title, "text": bulletin.text}
 
 
+def _grams(title: str, text: str) -> set[str]:
+    letters = "".join(f"{title} {text}".split())
+    return {letters[at : at + 6] for at in range(len(letters))}
+
+
+def _keep_ids(stories: list[Record], stored: QuerySet[Document]) -> None:
+    """A corrected story is still the same document, with its labels and its followers."""
+    former = {key: _grams(*parts) for key, *parts in stored.values_list("key", "title", "text")}
+    changed = [story for story in stories if former.pop(story.key, None) is None]
+    for story in changed:
+        grams = _grams(story.fields["title"], story.fields["text"])
+        overlap = {key: len(grams & old) / len(grams | old) for key, old in former.items()}
+        if overlap and overlap[best := max(overlap, key=overlap.__getitem__)] >= SAME_STORY:
+            story.key = best
+            del former[best]
+
+
 def _story(bulletin: Record, fields: dict[str, Any], text: str) -> Record:
-    """Its id follows from its text, so that editors' decisions never pass to another story."""
+    """Its id follows from its first text, so that editors' decisions pass to no other story."""
     key = f"{bulletin.key[:KEY_PREFIX]}#{digest(bulletin.key, text.split())[:10]}"
     start, end = sentences(text)[0]
     if is_heading(text, start, end):
         own = {"title": text[:end], "text": text[end:].lstrip()}
     else:
         own = {"title": "", "text": text}
+    if bulletin.categories:
+        own["metadata"] = fields["metadata"] | {
+            "bulletin_categories": "; ".join(bulletin.categories)
+        }
     return Record(bulletin.line, key, False, fields | own, [], [], None)
 
 

@@ -53,7 +53,13 @@ def move_documents(source: Event, documents: Iterable[int], target: Event | None
     moved = originals & set(documents)
     # A new one starts as if merged into its source, which is where undoing leaves it.
     target = target or source.topic.events.create(corpus=source.corpus, size=0, merged_into=source)
-    steps = _steps("report", moved, event_id=target.pk, is_pinned=True)
+    copies = source.reports.filter(document__duplicate_of__in=rows.among(moved))
+    steps = _steps("report", [*moved, *copies.values_list("pk", flat=True)], event_id=target.pk)
+    settled = [
+        *originals,
+        *target.reports.filter(document__duplicate_of=None).values_list("pk", flat=True),
+    ]
+    steps += _steps("report", settled, is_pinned=True)
     steps += _steps("event", [source.pk, target.pk], is_edited=True)
     steps += _steps("event", [target.pk], merged_into_id=None)
     if moved == originals:
@@ -85,7 +91,10 @@ def take(corpus: Corpus, steps: Sequence[Step]) -> None:
     events, topics = set[int](), set[int]()
     for model, pk, field, old, new in steps:
         row, is_flag = MODELS[model].objects.filter(pk=pk), isinstance(new, bool)
-        if not (row if is_flag else row.filter(**{field: old})).update(**{field: new}):
+        is_done = (
+            Q(**{field: new}) if model == "report" else Q(pk__in=[])
+        )  # a copy that has followed
+        if not (row if is_flag else row.filter(Q(**{field: old}) | is_done)).update(**{field: new}):
             raise Outdated
         if model == "report" and not is_flag:
             events |= {old, new}
@@ -102,6 +111,9 @@ def take(corpus: Corpus, steps: Sequence[Step]) -> None:
     for event in homeless.filter(topic__merged_into__isnull=False).select_related("topic"):
         events.add(event.pk)
         Event.objects.filter(pk=event.pk).update(topic=current(event.topic))
+    revived = [step.pk for step in steps if step[::2] == ("topic", "merged_into_id", None)]
+    if not all(map(_live, Topic.objects.filter(pk__in=revived))):
+        raise Outdated
     rebuild(corpus, events)
     changelog.record(corpus, Report.objects.filter(event__in=events).values_list("pk", flat=True))
 

@@ -55,7 +55,14 @@ def merge_events(survivors: dict[int, int]) -> list[int]:
     live = Event.objects.filter(topic__in=rows.among(onward), merged_into=None)
     kept = set(live.values_list("topic", flat=True))
     rows.update(Topic, ["merged_into"], ((new, t) for t, new in onward.items() if t not in kept))
+    _pass_titles_on(Event, survivors)
+    _pass_titles_on(Topic, {old: new for old, new in onward.items() if old not in kept})
     return [pk for pk, _ in reports]
+
+
+def _pass_titles_on(model: type[Event | Topic], survivors: dict[int, int]) -> None:
+    for named in model.objects.filter(pk__in=rows.among(survivors)).exclude(title=""):
+        model.objects.filter(pk=survivors[named.pk], title="").update(title=named.title)
 
 
 def _topics_of(events: Iterable[int]) -> dict[int, int]:

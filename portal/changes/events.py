@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import F
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -14,6 +15,7 @@ from catalog.topics import editing
 from catalog.topics.models import Event, Topic
 from portal.changes import undo
 from portal.changes.models import Edit
+from portal.profiles.models import Story
 
 
 def _settled(group: Any) -> Any:
@@ -22,8 +24,14 @@ def _settled(group: Any) -> Any:
     return editing.current(type(group).objects.get(pk=group.pk))
 
 
-def _log(user: Any, corpus: Corpus, summary: str, steps: list[editing.Step]) -> Edit:
+def _take(corpus: Corpus, steps: list[editing.Step]) -> None:
+    """Followers' trackers are made afresh, from what their events hold now."""
     editing.take(corpus, steps)
+    Story.objects.filter(profile__corpus=corpus).update(tracker=b"", revision=F("revision") + 1)
+
+
+def _log(user: Any, corpus: Corpus, summary: str, steps: list[editing.Step]) -> Edit:
+    _take(corpus, steps)
     return undo.log(corpus, user, summary, take_back, steps=steps)
 
 
@@ -74,7 +82,7 @@ def move(user: Any, source: Any, members: Collection[int] | None, target: Any = 
 
 def take_back(corpus: Corpus, steps: list[list[Any]]) -> None:
     try:
-        editing.take(corpus, editing.backwards(steps))
+        _take(corpus, editing.backwards(steps))
     except editing.Outdated:
         raise undo.CannotUndo(
             _("They have been regrouped since. Undo the later changes first.")

@@ -120,7 +120,8 @@ def _in_brief(finder: Finder, scope: Query, since: date | None, is_editor: bool)
 def first_stories(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     finder, page = Finder(corpus), Page.of(request)
     narrowing = Narrowing(request, finder)
-    scope = all_of([having("is_first", 1), narrowing.query])
+    future = [between(finder.today + timedelta(1), date.max)] if finder.today else []
+    scope = all_of([having("is_first", 1), narrowing.query], future)
     results = finder.search("", scope, start=page.start, size=PAGE_SIZE, order="newest")
     page.has_more = results.has_more
     reports = (

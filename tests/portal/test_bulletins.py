@@ -51,8 +51,35 @@ def test_a_changed_bulletin_loses_its_stale_stories_and_keeps_the_others_labels(
     assert desk.document(desk.search("influenza")[0]).source == "Radio"
 
 
+def test_a_corrected_story_keeps_its_id_and_labels_and_a_dropped_ones_pages_still_open(
+    desk, client
+):
+    desk.load([EVENING, {"id": "x", "text": "Tides", "categories": ["Ports"]}], segment=True)
+    port, cup = (desk.corpus.documents.get(text=text_of(story)) for story in (PORT, CUP))
+    addresses = [
+        reverse("event", args=["main", cup.report.event_id]),
+        reverse("topic", args=["main", cup.report.event.topic_id]),
+    ]
+    labelling.label(None, port, desk.category("Ports"), True)
+    corrected = {
+        "id": "evening",
+        "text": text_of([*PORT, "The dockers meet again tonight."], COMET),
+    }
+    assert desk.load([corrected]).result["updated"] == 1
+    assert desk.export()[port.key]["categories"] == ["Ports"]
+    assert desk.load([corrected]).result["unchanged"] == 2
+    client.force_login(desk.member(Role.EDITOR))
+    assert all("have been removed" in client.get(address).text for address in addresses)
+
+
+def test_a_labelled_document_is_not_divided(desk):
+    desk.load([EVENING | {"categories": ["News"]}])
+    desk.load([EVENING], segment=True)
+    assert desk.export()["evening"]["categories"] == ["News"]
+
+
 def test_a_row_turns_from_a_document_into_a_bulletin_and_back(desk):
-    desk.load([EVENING])
+    desk.load([EVENING | {"categories": []}])
     desk.load([EVENING], segment=True)
     assert texts(desk) == stories(PORT, COMET, CUP)
     assert desk.load([{"id": "evening", "title": "", "text": ""}]).result["refused"] == 1

@@ -78,6 +78,32 @@ def test_a_split_takes_copies_along_binds_later_reports_and_can_be_undone(desk, 
     assert together(desk) == [["comet"], ["later", "more", "reprint", "strike"]]
 
 
+def test_a_merge_holds_when_either_side_is_edited_and_its_undo_returns_former_copies(desk, editor):
+    regroup(
+        editor, "event", group_of(desk, "strike"), action="merge", target=group_of(desk, "comet")
+    )
+    desk.load(
+        [{"id": "comet", "text": f"{COMET} It is faint."}, {"id": "strike", "text": STRIKE[:150]}]
+    )
+    assert len(together(desk)) == 1
+    undo_last(desk)
+    assert together(desk) == APART
+
+
+def test_a_name_follows_a_report_whose_date_is_corrected(desk, editor):
+    regroup(editor, "event", group_of(desk, "comet"), action="rename", title="Two tails")
+    desk.load([{"id": "comet", "published": "2025-03-04"}])
+    assert desk.document("comet").report.event.title == "Two tails"
+
+
+def test_a_wrong_date_neither_heads_the_new_page_nor_misplaces_an_undated_report(desk, editor):
+    desk.load(
+        [item("far", "Leek harvest fails", "", "2999-01-01"), {"id": "bare", "text": STRIKE[60:]}]
+    )
+    assert group_of(desk, "bare") == group_of(desk, "strike")
+    assert "Leek" not in editor.get(reverse("first-stories", args=["main"])).text
+
+
 def test_an_event_is_split_off_its_topic(desk, editor):
     topic = group_of(desk, "strike", "topic")
     regroup(editor, "topic", group_of(desk, "comet", "topic"), action="merge", target=topic)

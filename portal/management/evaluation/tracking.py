@@ -27,10 +27,12 @@ def add_arguments(parser: CommandParser) -> None:
 
 def evaluate(source: Source, options: dict[str, Any]) -> dict[str, Any]:
     from engine.evaluate.det import cost, det_svg, minimum_cost
+    from engine.evaluate.splits import side_of
     from engine.evaluate.tracking import Task
 
     records, days = _in_order(source.records())
-    groups = [record.fields["metadata"].get("group") for record in records]
+    columns = [record.fields["metadata"] for record in records]
+    groups = [None if side_of(one) == "train" else one.get("group") for one in columns]
     labels = [None if group in (None, "") else str(group) for group in groups]
     examples = options["examples"]
     task = Task.of(source.tokens(records), days, labels, examples, CHUNK)
