@@ -80,8 +80,8 @@ class Archive:
     def _split(self, split: Split) -> None:
         self._last_event += 1
         event, leaving = self.known[split.event], set(split.leaving)
-        self.known[event.id] = Known(*event[:3], *split.rest)
-        self.known[self._last_event] = Known(self._last_event, *event[1:3], *split.new)
+        self.known[event.id] = event._replace(**split.rest._asdict())
+        self.known[self._last_event] = event._replace(id=self._last_event, **split.new._asdict())
         for at, original in enumerate(self._originals):
             if original in leaving:
                 self.events[at] = self._last_event

@@ -42,7 +42,7 @@ def detect(
     """Group documents, given the known events, and merge if asked to. `rarity` learns the batch."""
     evidence, old = _evidence(documents, settings), len(known)
     rarity.learn(evidence.counts)
-    items, hashes = stack(known, evidence, days, rarity)
+    items, hashes = _stack(known, evidence, days, rarity)
     further: list[tuple[int, int]] = []
     if settings.threshold is None:
         passage = single_pass(items, old, settings.rules.join_event)
@@ -88,7 +88,7 @@ def _evidence(documents: Sequence[Tokens], settings: Settings) -> Evidence:
     return Evidence.of(documents) if settings.threshold is None else Evidence.plain(documents)
 
 
-def stack(
+def _stack(
     known: Sequence[Known], evidence: Evidence, days: Sequence[float], rarity: Rarity
 ) -> tuple[Items, Hashes]:
     """The known events and then the documents, and each column's hash."""

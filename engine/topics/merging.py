@@ -8,7 +8,8 @@ from engine.topics.items import Items
 from engine.topics.rules import BACKGROUND_RANK, QUIET, REACH, Rule
 from engine.topics.single_pass import rank
 
-ROUNDS = 6  # the labelled sets need up to five; the next pass takes up what is left
+ROUNDS = 6  # the next pass takes up what is left
+SMALLEST = 5  # a smaller group has hardly moved since its members were compared; it can be absorbed
 
 
 def merge(items: Items, grown: Bools, known: int, rule: Rule, fixed: Bools, camps: Ints) -> Ints:
@@ -20,7 +21,7 @@ def merge(items: Items, grown: Bools, known: int, rule: Rule, fixed: Bools, camp
     places = np.arange(len(grown))
     weight = np.where(places < known, items.sizes, -1)
     standing = np.argsort(np.lexsort((-places, weight, camps > 0, fixed)))
-    survivors, names, grown = places, places, grown & (items.sizes > 1)
+    survivors, names, grown = places, places, grown & (items.sizes >= SMALLEST)
     for _ in range(ROUNDS):
         firsts, seconds = _pairs(items, np.flatnonzero(grown), rule)
         one, other = names[firsts], names[seconds]

@@ -36,7 +36,7 @@ class Rules(NamedTuple):
     merge_topics: Rule
 
 
-# From tests/benchmarks/fit_detection.py.
+# Round values from a flat optimum; tests/benchmarks/fit_detection.py searches around them.
 FITTED = Rules(
     join_event=Rule(threshold=0.155, patience=1.5, growth=0.26, largest=6.0, crowding=0.22),
     merge_events=Rule(threshold=0.5, patience=1.0, growth=0.0, largest=1.0, crowding=0.0),

@@ -21,7 +21,6 @@ class Passage(NamedTuple):
     nearest: Ints  # the group with the best cosine within `MEMORY`, other than its own; or -1
     scores: Floats  # with its best group, joined or not
     lags: Floats  # the days between the two
-    backgrounds: Floats
     echoes: Floats  # its best cosine with any group within `MEMORY`
 
 
@@ -41,13 +40,13 @@ def _pass(
     settled: int,
     rule: Rule,
     runs_on: bool,
-) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats]:
+) -> tuple[Ints, Ints, Floats, Floats, Floats]:
     weights, terms, bounds = rows
     # The inverted index: term t has its postings from `starts[t]` to `ends[t]`.
     holders, amounts = np.empty(len(terms), np.uint32), np.empty(len(terms), np.float32)
     ends, total = starts.copy(), len(days)
     groups, nearest = np.full((2, total), -1)
-    scores, backgrounds, echoes = np.full((3, total), QUIET)
+    scores, echoes = np.full((2, total), QUIET)
     lags = np.zeros(total)
     # A product times `scale` is the cosine; times `ceiling`, it bounds both cosine and score.
     dots, scale, ceiling = np.zeros((3, total), np.float32)
@@ -83,7 +82,7 @@ def _pass(
                         rank(leaders, score)
                 least = min(second_echo, leaders[-1])
             dots[:founded].fill(0)
-            scores[item], backgrounds[item], echoes[item] = leaders[0], leaders[-1], echo
+            scores[item], echoes[item] = leaders[0], echo
             if leaders[0] <= rule.threshold * (leaders[-1] / QUIET) ** rule.crowding:
                 group, shared = founded, 0.0
             nearest[item] = second_closest if closest == group else closest
@@ -105,7 +104,7 @@ def _pass(
         scale[group] = 1 / np.sqrt(squares[group]) if squares[group] else 0
         discount[group] = min(max(size[group], 1), rule.largest) ** -rule.growth
         ceiling[group] = scale[group] * max(discount[group], 1)
-    return groups, nearest, scores, lags, backgrounds, echoes
+    return groups, nearest, scores, lags, echoes
 
 
 def single_pass(items: Items, settled: int, rule: Rule) -> Passage:

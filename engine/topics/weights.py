@@ -23,7 +23,6 @@ SPECIFIC = 1.5  # the weight of a name or a number, which tell similar events ap
 # Its common words are the labels of a form, so rarity counts three times over.
 TABLE_NUMBERS = 0.11
 TABLE_POWER = 3
-PROSE = 10  # stop words that show a text to be sentences, however many figures they hold
 FAINT = 0.05  # lighter terms hardly matter on those sets, and are two thirds of the work
 
 _HAN_WORD = re.compile(r"(?<!\S)[\u4e00-\u9fff]{2,}")
@@ -62,9 +61,7 @@ class Evidence:
         share = specific / np.maximum(np.bincount(columns, in_text), 1)
         numbers = np.searchsorted(np.flatnonzero(is_number & ~stream.in_title), stream.bounds)
         words = np.searchsorted(np.flatnonzero(~stream.in_title), stream.bounds)
-        has_figures = np.diff(numbers) > TABLE_NUMBERS * np.diff(words)
-        stop_words = np.diff(np.searchsorted(np.flatnonzero(~stream.has_weight), stream.bounds))
-        is_table = has_figures & (stop_words < PROSE)
+        is_table = np.diff(numbers) > TABLE_NUMBERS * np.diff(words)
         return cls(counts, 1 + (SPECIFIC - 1) * share, is_table)
 
     def vectors(self, rarity: Rarity) -> csr_array:

@@ -20,7 +20,7 @@ from tests.desk import Desk
 from tests.news import item, json_lines, overnight
 
 FERRY, RESCUE = "ferry sinks tarnby maren", "divers rescue passengers harbour"
-BOTH = [f"{FERRY} {RESCUE} {word}" for word in ("storm", "night", "crew", "captain", "lifeboat")]
+BOTH = [f"{FERRY} {RESCUE} word{at}" for at in range(9)]
 
 
 def load(desk, **titles):
@@ -48,9 +48,9 @@ def test_events_that_grow_together_merge_and_the_old_id_points_onward(desk, apar
     survivor = event_of(desk, "ferry")
     (absorbed,) = Event.objects.filter(merged_into=survivor)
     assert {survivor, absorbed} == set(apart)
-    assert (survivor.size, survivor.reports.count(), absorbed.size) == (7, 7, 0)
+    assert (survivor.size, survivor.reports.count(), absorbed.size) == (11, 11, 0)
     assert Topic.objects.get(pk=absorbed.topic_id).merged_into == survivor.topic
-    assert len(Finder(desk.corpus).search("", having("event", survivor.pk)).matches) == 7
+    assert len(Finder(desk.corpus).search("", having("event", survivor.pk), size=20).matches) == 11
 
 
 @pytest.mark.parametrize("decision", [{"is_edited": True}, {"title": "The Maren"}])
@@ -76,7 +76,9 @@ def test_topics_merge_though_their_titled_events_do_not(desk, apart):
     ferry, rescue = event_of(desk, "ferry"), event_of(desk, "rescue")
     assert ferry != rescue
     assert ferry.topic == rescue.topic == Topic.objects.exclude(merged_into=None).get().merged_into
-    assert len(Finder(desk.corpus).search("", having("topic", ferry.topic_id)).matches) == 7
+    assert (
+        len(Finder(desk.corpus).search("", having("topic", ferry.topic_id), size=20).matches) == 11
+    )
 
 
 def test_an_event_emptied_by_an_edit_points_to_where_its_document_went(desk, apart):
