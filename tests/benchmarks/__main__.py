@@ -7,7 +7,7 @@ from importlib import import_module
 import django
 from django.db import connection
 
-BENCHMARKS = ("text", "svm", "evaluate", "pipeline")
+BENCHMARKS = ("text", "svm", "evaluate", "detection", "pipeline")
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
