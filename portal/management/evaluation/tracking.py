@@ -1,15 +1,13 @@
 """Follow each labelled group from its first documents, beside a fixed cosine query."""
 
 from pathlib import Path
-from statistics import median_low
 from typing import Any
 
 from django.core.management import CommandParser
 
-from catalog.corpus.order import NEIGHBOURS, SECONDS_A_DAY
 from catalog.intake.errors import BadFile
-from catalog.intake.records import Record
 from catalog.rows import CHUNK
+from portal.management.evaluation.replay import in_order
 from portal.management.evaluation.source import Source
 from portal.profiles.models import MOST_EXAMPLES
 
@@ -30,7 +28,7 @@ def evaluate(source: Source, options: dict[str, Any]) -> dict[str, Any]:
     from engine.evaluate.splits import side_of
     from engine.evaluate.tracking import Task
 
-    records, days = _in_order(source.records())
+    records, days = in_order(source.records())
     columns = [record.fields["metadata"] for record in records]
     groups = [None if side_of(one) == "train" else one.get("group") for one in columns]
     labels = [None if group in (None, "") else str(group) for group in groups]
@@ -52,12 +50,3 @@ def evaluate(source: Source, options: dict[str, Any]) -> dict[str, Any]:
     }
     counts = {"documents": len(records), "stories": len(task.examples), "examples": examples}
     return counts | {name: round(float(value), 4) for name, value in figures.items()}
-
-
-def _in_order(records: list[Record]) -> tuple[list[Record], list[float]]:
-    """As an import numbers them, with their days."""
-    dated = [record for record in records if record.fields.get("published")]
-    dated.sort(key=lambda record: record.fields["published"])
-    undated = [record for record in records if not record.fields.get("published")]
-    days = [record.fields["published"].timestamp() / SECONDS_A_DAY for record in dated]
-    return dated + undated, days + [median_low(days[-NEIGHBOURS:] or [0.0])] * len(undated)
