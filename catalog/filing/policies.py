@@ -74,7 +74,7 @@ class Policies:
 
     def matches(self, finder: Finder) -> tuple[dict[int, list[int]], dict[int, list[int]]]:
         """For each document of a small index, the categories that include and that exclude it."""
-        included, excluded = defaultdict(list), defaultdict(list)
+        included, excluded = (defaultdict[int, list[int]](list) for _ in range(2))
         for category, policy in self.rules:
             for rule, found in ((policy.include, included), (policy.exclude, excluded)):
                 for pk in finder.reader.ids(rule_query(finder, rule)) if rule else ():

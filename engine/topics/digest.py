@@ -76,7 +76,7 @@ def _wording(
     texts: Sequence[Text], titles: list[list[Span]], bodies: list[list[Span]], ranked: list[str]
 ) -> tuple[list[str], list[str]]:
     """The heaviest names, whole, and the heaviest other terms, each in its usual spelling."""
-    spellings, in_names = defaultdict(Counter[str]), defaultdict(Counter[str])
+    spellings, in_names = (defaultdict[str, Counter[str]](Counter) for _ in range(2))
     in_text = Counter(span.term for body in bodies for span in body)
     for text, title, body in zip(texts, titles, bodies, strict=True):
         for span in title + body * 2:
@@ -107,7 +107,7 @@ def _summary(
             is_prose = 4 * sum(term[0].isdigit() for term in terms) < len(terms)
             if len(terms) in SENTENCE_TERMS and is_prose:
                 candidates[row, place, " ".join(text.text[start:end].split())] = set(terms)
-    chosen, left = [], dict(weights)
+    chosen, left = list[tuple[int, int, str]](), dict(weights)
     while candidates and len(chosen) < SENTENCES:
         best = max(candidates, key=lambda key: _worth(candidates[key], left) / (2 + key[1]))
         said = candidates.pop(best)

@@ -76,7 +76,7 @@ class Narrowing(forms.Form):
         values = self.chosen | {
             "category": self.finder.tree.paths.get(self.chosen.get("category", 0))
         }
-        limits = [f"{name}:{quoted(values[name])}" for name in FACETS[1:] if values.get(name)]
+        limits = [f"{name}:{quoted(str(values[name]))}" for name in FACETS[1:] if values.get(name)]
         words = f"({text})" if limits and " OR " in text else text
         return " ".join([words, *limits]).strip()
 
