@@ -69,7 +69,7 @@ class Svm(Method):
     textbook = {"plain": True, "cost": 1.0, "tolerance": 0.001}
 
     cost: float = option(0.7, _COST, least=1e-6, most=1e6)
-    tolerance: float = option(0.15, "How near to the optimum training stops", least=1e-6, most=1)
+    tolerance: float = option(0.1, "How near to the optimum training stops", least=1e-6, most=1)
     plain: bool = option(False, "Hinge loss and a bias, with no scaling of features or cost")
 
 

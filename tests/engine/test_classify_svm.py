@@ -15,7 +15,7 @@ def sparse(rows, columns, seed=0):
 
 
 def targets_of(signs):
-    return Targets(np.arange(signs.shape[1]), csr_array(signs), np.zeros(len(signs), bool))
+    return Targets(np.arange(signs.shape[1]), csr_array(signs), np.ones(len(signs), bool))
 
 
 def random_signs(rows, columns):
