@@ -23,6 +23,7 @@ SPECIFIC = 1.5  # the weight of a name or a number, which tell similar events ap
 # Its common words are the labels of a form, so rarity counts three times over.
 TABLE_NUMBERS = 0.11
 TABLE_POWER = 3
+FLASH_NUMBERS, FLASH_SHARE = 3, 0.2  # the same for a wire's flash: a bare headline in capitals
 FAINT = 0.05  # lighter terms hardly matter on those sets, and are two thirds of the work
 
 _HAN_WORD = re.compile(r"(?<!\S)[\u4e00-\u9fff]{2,}")
@@ -62,6 +63,10 @@ class Evidence:
         numbers = np.searchsorted(np.flatnonzero(is_number & ~stream.in_title), stream.bounds)
         words = np.searchsorted(np.flatnonzero(~stream.in_title), stream.bounds)
         is_table = np.diff(numbers) > TABLE_NUMBERS * np.diff(words)
+        figures = np.diff(np.searchsorted(np.flatnonzero(is_number), stream.bounds))
+        is_dense = (figures >= FLASH_NUMBERS) & (figures > FLASH_SHARE * np.diff(stream.bounds))
+        for row in np.flatnonzero(is_dense & (np.diff(words) == 0)):
+            is_table[row] = documents[row].words.isascii() and documents[row].words.isupper()
         return cls(counts, 1 + (SPECIFIC - 1) * share, is_table)
 
     def vectors(self, rarity: Rarity) -> csr_array:

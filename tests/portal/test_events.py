@@ -81,6 +81,16 @@ def test_an_edited_document_moves_and_its_copy_becomes_the_original(desk):
     assert (found["reprint"]["duplicate_of"], found["strike"]["novelty"]) == (None, novelty)
 
 
+def test_the_earnings_flashes_of_different_firms_are_different_events(desk):
+    flashes = [
+        f"FIRM{chr(65 + at % 26)}{chr(65 + at // 26)} CORP 3RD QTR SHR {at % 7} CTS VS {at % 5} CTS"
+        for at in range(40)
+    ]
+    others = [item(f"x{at}", f"Story{at} about thing{at}", "") for at in range(300)]
+    desk.load(others + [item(at, flash, "") for at, flash in enumerate(flashes)])
+    assert len(set(map(events(desk).get, range(40)))) > 30
+
+
 def test_a_collection_has_copies_but_no_events(db):
     desk = Desk(kind="collection")
     desk.load(overnight())
