@@ -8,6 +8,7 @@ from django.core.management import CommandError
 
 from catalog.intake import readers
 from catalog.intake.errors import BadFile, BadRow
+from portal.management.verb import complaint
 
 Value = TypeVar("Value")
 
@@ -33,7 +34,7 @@ def questions_in(
     except BadRow as error:
         raise CommandError(f"{place}: {error}.") from None
     except (BadFile, OSError, LookupError) as error:
-        raise CommandError(f"{path}: {getattr(error, 'strerror', error)}.") from None
+        raise CommandError(complaint(path, error)) from None
     return found
 
 

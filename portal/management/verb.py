@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -60,6 +61,11 @@ class Verb(BaseCommand):
 class CorpusVerb(Verb):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--corpus", default="main", metavar="NAME", help="default: main")
+
+
+def complaint(path: Path, error: Exception) -> str:
+    """One sentence that names a file and what is wrong with it."""
+    return f"{path}: {getattr(error, 'strerror', error)}."
 
 
 def corpus_named(name: str, create: bool = False) -> Corpus:

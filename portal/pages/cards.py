@@ -17,10 +17,10 @@ from catalog.taxonomy.models import Category
 from catalog.taxonomy.standing import standings
 from engine.search.highlight import Range, best_window
 from engine.text.characters import compose
+from engine.text.sentences import WIDEST_WRAP
 from engine.text.tokens import Text
 
 HEADLINE, EXCERPT, LEAD_IN = 90, 220, 50  # characters
-WRAPPED = 100  # a text whose lines are all shorter than this was wrapped by a machine
 SEARCHED = 20_000  # characters of a text in which an excerpt is looked for
 
 
@@ -63,7 +63,7 @@ def marked(
 
 def paragraphs(html: str, text: str) -> list[str]:
     """Each line is a paragraph; in a hard-wrapped text, each blank or indented one starts one."""
-    is_wrapped = text.isascii() and max(map(len, text.split("\n"))) < WRAPPED
+    is_wrapped = text.isascii() and max(map(len, text.split("\n"))) < WIDEST_WRAP
     breaks = r"\n\s*\n|\n(?=[ \t>])" if is_wrapped else "\n"
     return [part for part in re.split(f"(?:{breaks})(?![^<]*</mark>)", html) if part.strip()]
 

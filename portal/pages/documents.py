@@ -33,7 +33,8 @@ SIMILAR, COPIES = 5, 50
 @corpus_page()
 def document(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     found = get_object_or_404(corpus.documents.select_related("analysis", "origin"), pk=pk)
-    finder, marker = Finder(corpus), Finder(corpus)
+    finder = Finder(corpus)
+    marker = Finder(corpus, finder.reader)  # so that only this document is highlighted
     analysis, report = getattr(found, "analysis", None), Report.objects.filter(pk=pk).first()
     text = Text(compose(found.title), compose(found.text), analysis.language if analysis else "")
     with suppress(QueryError):

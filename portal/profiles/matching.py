@@ -12,7 +12,7 @@ from catalog.corpus.models import Document
 from catalog.search.finding import Finder
 from catalog.search.index import Index
 from portal.profiles.models import Match, Profile
-from portal.profiles.stories import Delivery, deliver
+from portal.profiles.stories import Delivery, deliver, keep_only
 from portal.profiles.tracking import track_stories
 
 if TYPE_CHECKING:
@@ -48,10 +48,7 @@ def match_queries(batch: Batch) -> None:
     def write() -> None:
         # Edited, or filed again.
         earlier = Match.objects.filter(document__in=rows.among(entries), profile__story=None)
-        lapsed = (
-            m[0] for m in earlier.values_list("pk", "profile", "document") if m[1:] not in hits
-        )
-        Match.objects.filter(pk__in=rows.among(lapsed)).delete()
+        keep_only(earlier, hits)
         deliver(
             Delivery(p, entries[pk].duplicate_of or pk, pk, entries[pk].day) for p, pk in in_order
         )

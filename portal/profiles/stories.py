@@ -1,7 +1,7 @@
 """From the rows of a followed story to its tracker, and from its scores to an inbox."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from catalog import rows
 from catalog.corpus import blobs
 from catalog.corpus.models import Corpus, Document
+from catalog.topics import editing
 from catalog.topics.models import Event, Topic
 from engine.text.tokens import Tokens
 from portal.profiles.models import LOOSE, Match, Story
@@ -45,6 +46,12 @@ class Delivery(NamedTuple):
         return self.score is not None and self.score < LOOSE
 
 
+def keep_only(matches: QuerySet[Match], kept: Container[tuple[int, int]]) -> None:
+    """Delete those of the matches whose profile and document are not among the kept pairs."""
+    lapsed = (m[0] for m in matches.values_list("pk", "profile", "document") if m[1:] not in kept)
+    Match.objects.filter(pk__in=rows.among(lapsed)).delete()
+
+
 def deliver(deliveries: Iterable[Delivery]) -> None:
     """Of a document and its copies, only the first to come is kept."""
     rows.insert(Match, [*Delivery._fields, "is_read"], ((*one, one.is_loose) for one in deliveries))
@@ -58,12 +65,8 @@ def outright(profile: int, documents: QuerySet[Document]) -> list[Delivery]:
 
 def followed(story: Story) -> Event | Topic | None:
     """The story's event or topic, after all merges."""
-    group: Any = story.event or story.topic
-    passed = set()
-    while group and group.merged_into and group.pk not in passed:
-        passed.add(group.pk)
-        group = group.merged_into
-    return group
+    group = story.event or story.topic
+    return editing.current(group) if group else None
 
 
 def reports(group: Event | Topic | None) -> QuerySet[Document]:

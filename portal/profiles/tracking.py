@@ -47,10 +47,7 @@ def track_stories(batch: Batch) -> None:
         due = [*_reports(followed.all(), batch.ids), *deliveries]
         kept = chosen | {(one.profile, one.document) for one in due}
         edited = Match.objects.filter(document__in=rows.among(fresh), profile__story__isnull=False)
-        lapsed = (
-            m[0] for m in edited.values_list("pk", "profile", "document") if m[1:] not in kept
-        )
-        Match.objects.filter(pk__in=rows.among(lapsed)).delete()
+        stories.keep_only(edited, kept)
         stories.deliver(due)
         rows.update(Story, ["tracker"], changed)
         blobs.write(batch.corpus, stories.BACKGROUND, statistics)

@@ -10,7 +10,7 @@ from catalog.intake.errors import BadFile
 from catalog.intake.importing import OUTCOMES
 from catalog.intake.readers import reader_for
 from catalog.jobs.models import ACTIVE, Job, State
-from portal.management.verb import CorpusVerb, corpus_named, run_job
+from portal.management.verb import CorpusVerb, complaint, corpus_named, run_job
 from portal.pipeline import IMPORT, start_import
 
 
@@ -66,7 +66,7 @@ class Command(CorpusVerb):
             reader_for(path.name)
             path.open("rb").close()
         except (BadFile, OSError) as error:
-            self.complain(f"{path}: {getattr(error, 'strerror', error)}.")
+            self.complain(complaint(path, error))
             return False
         return True
 

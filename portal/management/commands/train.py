@@ -7,7 +7,7 @@ from catalog.filing import thesaurus
 from catalog.intake.errors import BadFile
 from engine.classify.settings import BadSetting, Settings, all_options
 from engine.options import add_options
-from portal.management.verb import CorpusVerb, check, corpus_named, run_job
+from portal.management.verb import CorpusVerb, check, complaint, corpus_named, run_job
 from portal.pipeline import TRAIN
 
 
@@ -31,5 +31,5 @@ class Command(CorpusVerb):
         except BadSetting as error:
             raise CommandError(str(error)) from None
         except (BadFile, OSError) as error:
-            raise CommandError(f"{path}: {getattr(error, 'strerror', error)}.") from None
+            raise CommandError(complaint(path, error)) from None
         self.emit(check(run_job(TRAIN.request(target.pk, options=settings.options()))).result)

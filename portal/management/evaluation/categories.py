@@ -18,6 +18,7 @@ from engine.classify.settings import BadSetting, Settings, all_options
 from engine.evaluate.splits import CannotEvaluate, side_of, split
 from engine.options import add_options
 from portal.management.evaluation.source import Source
+from portal.management.verb import complaint
 
 if TYPE_CHECKING:
     from engine.evaluate.labelled import Labelled
@@ -62,7 +63,7 @@ def _thesaurus(source: Source, path: Path | None) -> dict[str, list[str]] | None
         with path.open("rb") as file:
             return thesaurus.read(path.name, file, source.lexicon)
     except (BadFile, OSError) as error:
-        raise CommandError(f"{path}: {getattr(error, 'strerror', error)}.") from None
+        raise CommandError(complaint(path, error)) from None
 
 
 def _has_labels(record: Record) -> bool:

@@ -18,6 +18,7 @@ from catalog.intake.records import Record, record_of
 from catalog.taxonomy.tree import Tree
 from engine.text.lexicon import Lexicon
 from engine.text.tokens import Text, Tokens
+from portal.management.verb import complaint
 
 BATCH = 2000  # documents analysed at once, which bounds the memory that takes
 
@@ -47,7 +48,7 @@ class Source:
             with self.path.open("rb") as file:
                 yield from readers.read(readers.reader_for(self.path.name), file, self.encoding)
         except (OSError, LookupError) as error:
-            raise CommandError(f"{self.path}: {getattr(error, 'strerror', error)}.") from None
+            raise CommandError(complaint(self.path, error)) from None
 
     def records(self) -> list[Record]:
         """In the file's order. Of rows with one id the last counts. Raises `BadFile`."""
