@@ -6,9 +6,17 @@ A task's module is cheap to import. Its docstring is its help, and it has two fu
 
 from types import ModuleType
 
-from portal.management.evaluation import categories, events, links, segments, topics, tracking
+from portal.management.evaluation import (
+    categories,
+    events,
+    filtering,
+    links,
+    segments,
+    topics,
+    tracking,
+)
 
 TASKS: dict[str, ModuleType] = {
     task.__name__.rpartition(".")[2]: task
-    for task in (categories, events, topics, tracking, links, segments)
+    for task in (categories, events, topics, tracking, links, segments, filtering)
 }

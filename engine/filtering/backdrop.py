@@ -1,0 +1,95 @@
+"""A sample of the corpus: which words are usual, and what a profile should mostly pass over."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csc_array, csr_array
+
+from engine.arrays import Floats, Hashes, Ints, pack, unpack
+from engine.text.tokens import PART, Tokens
+from engine.vectors.counts import Counts, count_terms
+from engine.vectors.weighting import idf, weigh
+
+FORMAT = 1
+SIZE = 2000  # documents
+GROWTH = 1.25  # of the corpus, after which the sample is drawn again
+LONGEST_WAIT = 20_000  # documents, so that a large corpus's new words become usual too
+TITLE = 2  # times that a word of the title counts
+# Imagined documents that share no word with the real ones: five documents cannot show that a word
+# in three of them is common.
+PADDING = 20
+POWER = 1.0
+
+
+def positions(total: int) -> list[int]:
+    """The sequence numbers, from 1, of a sample spread evenly over the corpus."""
+    size = min(total, SIZE)
+    return [(at + 1) * total // size for at in range(size)]
+
+
+def is_due(made_at: int, total: int) -> bool:
+    """Whether a backdrop, made when the corpus had `made_at` documents, is out of date."""
+    return total > min(made_at * GROWTH, made_at + LONGEST_WAIT) or total * GROWTH < made_at
+
+
+def count_parts(documents: Sequence[Tokens]) -> Counts:
+    """Korean writes one compound with and without spaces, so its parts are counted."""
+    apart = [
+        one._replace(terms=one.terms.replace(PART, " ")) if PART in one.terms else one
+        for one in documents
+    ]
+    return count_terms(apart, TITLE)
+
+
+def places(hashes: Hashes, among: Hashes) -> Ints:
+    """Where each hash is among sorted ones, or one past the last."""
+    at = np.searchsorted(among, hashes)
+    return np.where(np.append(among, np.uint64(0))[at] == hashes, at, len(among))
+
+
+class Backdrop:
+    def __init__(self, counts: csc_array, hashes: Hashes) -> None:
+        """(documents, terms) counts, and the terms' hashes in ascending order."""
+        self._counts, self._hashes = counts, hashes
+        frequencies = np.append(np.diff(counts.indptr), 0)
+        self._idfs = idf(frequencies + 1, len(self) + PADDING) ** POWER
+
+    @classmethod
+    def of(cls, documents: Sequence[Tokens]) -> "Backdrop":
+        counts = count_parts(documents)
+        order = np.argsort(counts.hashes)
+        return cls(counts.matrix.tocsc()[:, order], counts.hashes[order])
+
+    @classmethod
+    def load(cls, data: bytes) -> "Backdrop":
+        arrays = unpack(data, FORMAT)
+        parts = arrays["counts"].astype(np.float32), arrays["rows"], arrays["bounds"]
+        shape = int(arrays["documents"]), len(arrays["hashes"])
+        return cls(csc_array(parts, shape=shape), arrays["hashes"])
+
+    def dump(self) -> bytes:
+        counts = self._counts
+        arrays = {"counts": counts.data, "rows": counts.indices, "bounds": counts.indptr}
+        return pack(arrays | {"hashes": self._hashes, "documents": len(self)}, FORMAT)
+
+    def __len__(self) -> int:
+        return int(self._counts.shape[0])
+
+    def idf(self, hashes: Hashes) -> Floats:
+        return self._idfs[places(hashes, self._hashes)]
+
+    def vectors(self, counts: Counts) -> csr_array:
+        """Rows of unit length, by tf-idf."""
+        return weigh(counts.matrix, "ltc", self.idf(counts.hashes))
+
+    def sample(self, hashes: Hashes) -> csr_array:
+        """The sample's vectors, with a column for each of these terms alone."""
+        return self._columns[:, places(hashes, self._hashes)].tocsr()
+
+    @cached_property
+    def _columns(self) -> csc_array:
+        """With an empty one at the end, for unknown terms."""
+        columns = weigh(self._counts.tocsr(), "ltc", self._idfs).tocsc()
+        columns.resize(len(self), len(self._hashes) + 1)
+        return columns

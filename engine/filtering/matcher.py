@@ -1,0 +1,145 @@
+"""Score a batch of documents for every profile at once, through an inverted index of the batch."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from engine.arrays import Bools, Floats, Ints
+from engine.filtering import facets
+from engine.filtering.backdrop import Backdrop, places
+from engine.filtering.facets import Kind
+from engine.filtering.settings import NEAR
+from engine.numbering import number
+from engine.text.tokens import Tokens
+from engine.vectors.counts import Counts
+
+AT_ONCE = 2048  # documents, so that a facet's sums stay in the processor's nearest cache
+ROOM = 1 << 18  # pairs that the kernel finds before it hands them over
+DENSE = 1 / 24  # a feature of more documents than this is quicker to add as a whole row
+
+_DISLIKE, _GUARDED = int(Kind.DISLIKE), int(Kind.GUARDED)
+
+
+class Found(NamedTuple):
+    profiles: Ints
+    documents: Ints
+    scores: Floats  # about the log odds above the threshold: 0 or more is delivered
+    is_unwanted: Bools  # clearly like what the reader rejected
+
+
+class _Profiles(NamedTuple):
+    firsts: Ints
+    bounds: Ints
+    kinds: Ints
+    biases: Floats
+    features: Ints
+    weights: Floats
+
+
+class _Index(NamedTuple):
+    """Feature f has row `rows[f]` of `dense`, or else entries `starts[f]` to `ends[f]`."""
+
+    rows: Ints
+    dense: Floats
+    starts: Ints
+    ends: Ints
+    documents: Ints
+    values: Floats
+
+
+class Matcher:
+    def __init__(self, profiles: Sequence[bytes], backdrop: Backdrop) -> None:
+        stored = facets.load(profiles)
+        numbers, firsts = number(stored.hashes)
+        self._order = np.argsort(stored.hashes[firsts])
+        self._hashes = stored.hashes[firsts][self._order]
+        self._profiles = _Profiles(*stored[:4], numbers.view(np.uint32), stored.weights)
+        self._backdrop = backdrop
+
+    def match(self, documents: Sequence[Tokens], also: Sequence[tuple[int, int]] = ()) -> Found:
+        """The matches and near misses, and these (profile, document) pairs whatever their score."""
+        return self.match_features(facets.features(documents, self._backdrop), also)
+
+    def match_features(self, features: Counts, also: Sequence[tuple[int, int]] = ()) -> Found:
+        count, total = len(self._profiles.firsts) - 1, features.matrix.shape[0]
+        pairs = np.unique(np.array(also, np.int64).reshape(-1, 2), axis=0)
+        if ((pairs < 0) | (pairs >= (count, total))).any():
+            raise IndexError("a pair names a profile or a document that was not given")
+        parts = [_room(0)]
+        for start in range(0, total, AT_ONCE):
+            index = self._index(features, start)
+            owners, asked = pairs[pairs[:, 1] // AT_ONCE == start // AT_ONCE].T
+            bounds, done = np.searchsorted(owners, np.arange(count + 1)), 0
+            while done < count:
+                room = _room(ROOM)
+                done, size = _match(self._profiles, index, bounds, asked - start, done, room)
+                room.documents[:size] += start
+                parts.append(Found(*(column[:size] for column in room)))
+        return Found(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _index(self, features: Counts, start: int) -> _Index:
+        columns = features.matrix[start : start + AT_ONCE].tocsc()
+        at = places(features.hashes, self._hashes)
+        used = np.flatnonzero(at < len(self._hashes))
+        numbers = self._order[at[used]]
+        rows = np.full(len(self._hashes), -1, np.int32)
+        starts, ends = np.zeros((2, len(self._hashes)), np.uint32)
+        starts[numbers], ends[numbers] = columns.indptr[used], columns.indptr[used + 1]
+        is_dense = (ends - starts)[numbers] > max(DENSE * columns.shape[0], 4)
+        rows[numbers[is_dense]] = np.arange(is_dense.sum())
+        dense = columns[:, used[is_dense]].T.toarray(order="C")
+        return _Index(rows, dense, starts, ends, columns.indices.astype(np.uint16), columns.data)
+
+
+def _room(size: int) -> Found:
+    return Found(*(np.empty(size, kind) for kind in (np.int32, np.int32, np.float32, np.bool_)))
+
+
+@njit(inline="always")
+def _add_up(profiles: _Profiles, facet: int, index: _Index, sums: Floats) -> None:
+    rows, dense, starts, ends, documents, values = index
+    sums[:] = profiles.biases[facet]
+    for entry in range(profiles.bounds[facet], profiles.bounds[facet + 1]):
+        feature, weight = profiles.features[entry], profiles.weights[entry]
+        row = rows[feature]
+        if row >= 0:
+            for document in range(len(sums)):
+                sums[document] += weight * dense[row, document]
+        else:
+            for at in range(np.uint64(starts[feature]), np.uint64(ends[feature])):
+                sums[documents[at]] += weight * values[at]
+
+
+@njit(cache=True, nogil=True)
+def _match(
+    profiles: _Profiles, index: _Index, bounds: Ints, asked: Ints, first: int, found: Found
+) -> tuple[int, int]:
+    """Go on from a profile while there is room. Returns the next one, and the number of pairs."""
+    width, size, zero = index.dense.shape[1], 0, np.float32(0)
+    sums, best = np.empty(width, np.float32), np.empty(width, np.float32)
+    dislike, is_asked = np.empty(width, np.float32), np.zeros(width, np.bool_)
+    for profile in range(first, len(bounds) - 1):
+        if size + width > len(found.scores):
+            return profile, size
+        best[:] = -np.inf
+        for facet in range(profiles.firsts[profile], profiles.firsts[profile + 1]):
+            if profiles.kinds[facet] == _DISLIKE:
+                _add_up(profiles, facet, index, dislike)
+                continue
+            _add_up(profiles, facet, index, sums)
+            guard = np.float32(profiles.kinds[facet] == _GUARDED)
+            for document in range(width):
+                score = sums[document] - guard * max(dislike[document], zero)
+                best[document] = max(best[document], score)
+        for at in range(bounds[profile], bounds[profile + 1]):
+            is_asked[asked[at]] = True
+        for document in range(width):
+            if best[document] > -NEAR or is_asked[document]:
+                found.profiles[size], found.documents[size] = profile, document
+                found.scores[size] = best[document]
+                found.is_unwanted[size] = dislike[document] > 0 > best[document]
+                is_asked[document] = False
+                size += 1
+    return len(bounds) - 1, size
