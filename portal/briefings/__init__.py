@@ -1,0 +1,1 @@
+"""Chosen events and documents, gathered to be printed or passed on."""

@@ -1,0 +1,73 @@
+"""The documents behind a briefing's items, as they stand now."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db.models import F, Q
+from django.db.models.functions import Left
+from django.utils.text import Truncator
+
+from catalog import rows
+from catalog.corpus.models import Document
+from catalog.topics.models import Report
+from engine.text.characters import compose
+
+HEADLINE, OPENING = 90, 600  # characters: for want of a title, and for want of a summary
+
+
+@dataclass
+class Article:
+    id: int
+    key: str
+    original: int | None
+    language: str | None
+    source: str
+    published: datetime | None
+    url: str
+    title: str
+    opening: str
+    copies: list["Article"] = field(default_factory=list)
+
+    @property
+    def headline(self) -> str:
+        text = compose(self.title or Truncator(self.opening).chars(HEADLINE) or self.key)
+        return " ".join(text.split())
+
+    @property
+    def with_copies(self) -> list["Article"]:
+        return [self, *self.copies]
+
+
+def _articles(which: Q) -> list[Article]:
+    """Oldest first."""
+    found = Document.objects.filter(which).order_by(F("published").asc(nulls_last=True), "pk")
+    columns = "pk", "key", "duplicate_of", "analysis__language", "source", "published", "url"
+    return [Article(*row) for row in found.values_list(*columns, "title", Left("text", OPENING))]
+
+
+def of_events(events: Iterable[int]) -> dict[int, list[Article]]:
+    """Each event's reports, with copies under their originals."""
+    reports = Report.objects.filter(event__in=rows.among(events))
+    event_of = dict(reports.values_list("pk", "event"))
+    articles = {one.id: one for one in _articles(Q(pk__in=rows.among(event_of)))}
+    found = defaultdict(list)
+    for article in articles.values():
+        original = articles.get(article.original or 0)
+        (original.copies if original else found[event_of[article.id]]).append(article)
+    return found
+
+
+def of_documents(documents: Iterable[Document]) -> dict[int, Article]:
+    """Each document, with the others that have its text."""
+    originals = {one.pk: one.original_id for one in documents}
+    among = rows.among(originals.values())
+    alike, found = defaultdict(list), {}
+    for article in _articles(Q(pk__in=among) | Q(duplicate_of__in=among)):
+        alike[article.original or article.id].append(article)
+        if article.id in originals:
+            found[article.id] = article
+    for pk, article in found.items():
+        article.copies = [one for one in alike[originals[pk]] if one is not article]
+    return found
