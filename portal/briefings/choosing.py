@@ -13,7 +13,7 @@ from catalog.topics.editing import current
 from catalog.topics.models import Event
 from portal.accounts.models import User
 from portal.briefings import reports
-from portal.briefings.entries import event_of, items_of
+from portal.briefings.entries import events_of
 from portal.briefings.models import MOST_ITEMS, Briefing, Item
 
 
@@ -37,14 +37,16 @@ def add(corpus: Corpus, user: Any, chosen: Event | Document) -> Item:
         if not (found := reports.of_events([event.pk]).get(event.pk)):
             raise Refused(_("This event has no reports left."))
         lead, same = found[0], briefing.items.filter(event=event)
-        is_there = event in map(event_of, items_of(briefing))
+        is_there = event in events_of(briefing).values()
     else:
         event, lead = None, reports.of_documents([chosen])[chosen.pk]
-        same = briefing.items.filter(event=None, document__in=[a.id for a in lead.with_copies])
+        same = briefing.items.filter(document__in=[one.id for one in lead.with_copies])
         is_there = same.filter(is_removed=False).exists()
     if is_there:
         raise Refused(_("That is in “%s” already.") % briefing)
-    item = same.first() or Item(briefing=briefing, event=event, document_id=lead.id)
+    item = same.first() or Item(
+        briefing=briefing, event=event, document_id=None if event else lead.id
+    )
     item.headline, item.language = (event and event.title) or lead.headline, lead.language or ""
     item.position = briefing.items.aggregate(last=Max("position", default=0))["last"] + 1
     put_in(item)

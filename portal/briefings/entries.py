@@ -39,30 +39,18 @@ class Entry:
         return [one for report in self.reports for one in report.with_copies]
 
 
-def items_of(briefing: Briefing) -> list[Item]:
-    """With all that `event_of` reads."""
-    items = briefing.chosen.select_related("event", "document__report__event")
-    return list(
-        items.defer("event__centroid", "document__text", "document__report__event__centroid")
-    )
-
-
-def event_of(item: Item) -> Event | None:
-    """After all merges. A dissolved event gives way to the one that has its first report."""
-    if not item.event:
-        return None
-    event: Event = current(item.event)
-    report = getattr(item.document, "report", None)
-    return report.event if report and not event.size else event
+def events_of(briefing: Briefing) -> dict[Item, Event | None]:
+    """Its items, each with its event after all merges. A dissolved event points onward too."""
+    items = briefing.chosen.select_related("event", "document")
+    light = items.defer("event__centroid", "document__text")
+    return {item: item.event and current(item.event) for item in light}
 
 
 def entries(briefing: Briefing) -> list[Entry]:
     """One for each item."""
-    events = {item: event_of(item) for item in items_of(briefing)}
+    events = events_of(briefing)
     of_event = reports.of_events(event.pk for event in events.values() if event)
-    of_document = reports.of_documents(
-        item.document for item, event in events.items() if item.document and not event
-    )
+    of_document = reports.of_documents(item.document for item in events if item.document)
     found, first = [], dict[Event, Entry]()
     for item, event in events.items():
         alone = [of_document[item.document_id]] if item.document_id in of_document else []

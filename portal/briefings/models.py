@@ -31,11 +31,10 @@ class Briefing(models.Model):
 
 
 class Item(models.Model):
-    """An event or, without one, a document."""
+    """An event or a document."""
 
     briefing = models.ForeignKey(Briefing, models.CASCADE, related_name="items")
     event = models.ForeignKey(Event, models.SET_NULL, null=True, related_name="+")
-    # Of an event, the first report: if the event is dissolved, the item goes where that went.
     document = models.ForeignKey(Document, models.SET_NULL, null=True, related_name="+")
     # As they were when it was chosen, for when its documents are gone.
     headline = models.TextField()

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.db.models import F, Q
-from django.db.models.functions import Left
+from django.db.models.functions import Coalesce, Left
 from django.utils.text import Truncator
 
 from catalog import rows
 from catalog.corpus.models import Document
-from catalog.topics.models import Report
+from catalog.topics.models import Mention, Report
 from engine.text.characters import compose
 
 HEADLINE, OPENING = 90, 600  # characters: for want of a title, and for want of a summary
@@ -49,13 +49,20 @@ def _articles(which: Q) -> list[Article]:
 
 def of_events(events: Iterable[int]) -> dict[int, list[Article]]:
     """Each event's reports, with copies under their originals."""
-    reports = Report.objects.filter(event__in=rows.among(events))
-    event_of = dict(reports.values_list("pk", "event"))
-    articles = {one.id: one for one in _articles(Q(pk__in=rows.among(event_of)))}
+    wanted, events_of = rows.among(events), defaultdict(set)
+    reports = Report.objects.filter(event__in=wanted).values_list("document", "event")
+    mentions = Mention.objects.filter(Q(event__in=wanted) | Q(event__merged_into__in=wanted))
+    further = mentions.values_list("document", Coalesce("event__merged_into", "event"))
+    for document, event in [*reports, *further]:
+        events_of[document].add(event)
+    articles = {one.id: one for one in _articles(Q(pk__in=rows.among(events_of)))}
     found = defaultdict(list)
     for article in articles.values():
-        original = articles.get(article.original or 0)
-        (original.copies if original else found[event_of[article.id]]).append(article)
+        if article.original in articles:
+            articles[article.original].copies.append(article)
+        else:
+            for event in events_of[article.id]:
+                found[event].append(article)
     return found
 
 

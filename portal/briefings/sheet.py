@@ -25,7 +25,7 @@ def rows(briefing: Briefing) -> Iterator[list[Any]]:
         summary = " ".join(sentence for sentence, _report in entry.summary)
         about = [number, entry.headline, "\n\n".join(entry.notes), summary]
         if not entry.reports:
-            yield about
+            yield about + [""] * (len(header(briefing)) - len(about))
         for report in entry.reports:
             yield [*about, *_cells(report, briefing), ""]
             yield from ([*about, *_cells(copy, briefing), report.key] for copy in report.copies)
