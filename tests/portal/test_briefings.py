@@ -58,7 +58,7 @@ def table(response, format):
     if format == "csv":
         return list(csv.reader(io.StringIO(content.decode("utf-8-sig"), newline="")))
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    return workbook.get_sheet_by_index(0).to_python()
+    return workbook.get_sheet_by_index(0, load_merged_cells=False).to_python()
 
 
 def sheet(client, format="csv"):
