@@ -1,5 +1,6 @@
 """A sample of the corpus: which words are usual, and what a profile should mostly pass over."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -15,11 +16,14 @@ FORMAT = 1
 SIZE = 2000  # documents
 GROWTH = 1.25  # of the corpus, after which the sample is drawn again
 LONGEST_WAIT = 20_000  # documents, so that a large corpus's new words become usual too
-TITLE = 2  # times that a word of the title counts
+TITLE = 3  # times that a word of the title counts
 # Imagined documents that share no word with the real ones: five documents cannot show that a word
 # in three of them is common.
 PADDING = 20
 POWER = 1.0
+
+# Only between words: 반/도체 (semi/conductor) stays whole.
+_JOINT = re.compile(f"{PART}(?<=[가-힣]{{2}}{PART})(?=[가-힣]{{2}})")
 
 
 def positions(total: int) -> list[int]:
@@ -33,11 +37,14 @@ def is_due(made_at: int, total: int) -> bool:
     return total > min(made_at * GROWTH, made_at + LONGEST_WAIT) or total * GROWTH < made_at
 
 
+def parts(terms: str) -> str:
+    """Korean writes one compound with and without spaces, so profiles know its parts alone."""
+    return _JOINT.sub(" ", terms)
+
+
 def count_parts(documents: Sequence[Tokens]) -> Counts:
-    """Korean writes one compound with and without spaces, so its parts are counted."""
     apart = [
-        one._replace(terms=one.terms.replace(PART, " ")) if PART in one.terms else one
-        for one in documents
+        one._replace(terms=parts(one.terms)) if PART in one.terms else one for one in documents
     ]
     return count_terms(apart, TITLE)
 

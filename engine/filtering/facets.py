@@ -14,14 +14,14 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from engine.arrays import Floats, Hashes, Ints
-from engine.filtering.backdrop import Backdrop, count_parts
+from engine.filtering.backdrop import Backdrop, count_parts, places
 from engine.text.tokens import Tokens
 from engine.topics.centroids import ENTRY
 from engine.vectors.counts import Counts
 
 FORMAT = 1
 HEADER = struct.Struct("<HH")  # the format, and the number of facets
-HEAD = np.dtype([("size", "<u2"), ("kind", "u1"), ("bias", "<f4")])
+HEAD = np.dtype([("size", "<u4"), ("kind", "u1"), ("bias", "<f4")])
 # A term is two features: its weight in the document's vector, and under its hash with these bits
 # flipped, its mere mention, which a long text does not dilute.
 MENTION = np.uint64(0x5555555555555555)
@@ -39,6 +39,11 @@ class Facet(NamedTuple):
     hashes: Hashes
     weights: Floats
     bias: float
+
+    def scores(self, documents: Counts) -> Floats:
+        order = np.argsort(self.hashes)
+        weights = np.append(self.weights[order], 0)[places(documents.hashes, self.hashes[order])]
+        return documents.matrix @ weights + self.bias
 
 
 class Facets(NamedTuple):

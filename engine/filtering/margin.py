@@ -1,78 +1,64 @@
-"""A linear SVM that tells liked documents from rejected ones, and from the corpus at large."""
+"""A linear SVM that tells liked documents from rejected ones, and from the corpus at large.
 
-from typing import NamedTuple
+It has no bias term, so a document that shares no word with the liked ones scores 0 at most.
+"""
 
 import numpy as np
 from numba import njit
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import vstack
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Floats, Ints
+from engine.filtering.judged import Fit, Judged
 
-COST, NO_COST, SAMPLE_COST = 1.0, 1.0, 0.05
-LIKELY = 0.35
-ROUNDS = 2
+# Round values from a flat optimum on the streams in docs/profiles-method.md.
+COST = 4.0  # of an error on a judged document
+SAMPLE_COST = 0.05  # on a document of the backdrop, which is only presumed irrelevant
+LIKELY = 0.3  # a document of the backdrop with this score is presumed nothing
+BAR = 0.12
 SWEEPS = 6
-LOW = 0.0
-PSEUDO = 0.0
 
 
-class Fit(NamedTuple):
-    weights: Floats
-    held_out: Floats  # each judged document's score, had it been left out
+def separate(judged: Judged) -> Fit:
+    """Liked documents should score 1 or more, and the others 0 or less."""
+    count = judged.sample.shape[0]
+    rows = vstack([judged.sample, judged.rows], format="csr")
+    arrays = rows.data, rows.indices.astype(np.uint32), rows.indptr.astype(np.uint32)
+    signs = np.append(np.full(count, -1.0), np.where(judged.is_liked, 1, -1))
+    costs = np.append(np.full(count, SAMPLE_COST), COST * judged.trust)
+    weights, _ = _descend(arrays, signs, costs, rows.shape[1])
+    costs[:count] *= judged.sample @ weights < LIKELY
+    weights, duals = _descend(arrays, signs, costs, rows.shape[1])
+    own = _own_shares(judged, duals[count:], costs[count:])
+    return Fit(weights, judged.rows @ weights - signs[count:] * own, BAR)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+def _own_shares(judged: Judged, duals: Floats, costs: Floats) -> Floats:
+    """How much of its score each document owes to itself. Opper and Winther 2000."""
+    active = np.flatnonzero(duals)
+    support, slack = judged.rows[active], 1 / costs[active]
+    inverse = np.linalg.inv((support @ support.T).toarray() + np.diag(slack))
+    shares = np.zeros(len(duals))
+    shares[active] = duals[active] * (1 / np.diag(inverse) - slack)
+    return shares
+
+
+@njit(cache=True, nogil=True)
 def _descend(
-    rows: tuple[Floats, Ints, Ints], signs: Floats, aims: Floats, costs: Floats, width: int
+    rows: tuple[Floats, Ints, Ints], signs: Floats, costs: Floats, width: int
 ) -> tuple[Floats, Floats]:
     """Dual coordinate descent on the squared hinge loss. Hsieh et al. 2008."""
     data, indices, indptr = rows
-    weights, duals = np.zeros(width, np.float32), np.zeros(len(signs), np.float32)
+    weights, duals = np.zeros(width), np.zeros(len(signs))
     for _ in range(SWEEPS):
-        for row in range(len(signs)):
-            if costs[row] == 0:
-                continue
-            score = square = np.float32(0)
+        for row in np.flatnonzero(costs):
+            score = square = 0.0
             for at in range(indptr[row], indptr[row + 1]):
                 score += weights[indices[at]] * data[at]
                 square += data[at] * data[at]
-            slope = signs[row] * (aims[row] - score) - duals[row] / costs[row]
+            slope = max(signs[row], 0) - signs[row] * score - duals[row] / costs[row]
             step = max(slope / (square + 1 / costs[row]), -duals[row])
             if step != 0:
                 duals[row] += step
                 for at in range(indptr[row], indptr[row + 1]):
                     weights[indices[at]] += step * signs[row] * data[at]
     return weights, duals
-
-
-def separate(judged: csr_array, is_liked: Bools, trust: Floats, sample: csr_array) -> Fit:
-    """Liked rows should score 1 or more, and the others 0 or less."""
-    count = len(is_liked)
-    rows = vstack([sample, judged], format="csr")
-    arrays = rows.data, rows.indices.astype(np.uint32), rows.indptr.astype(np.uint32)
-    liked = np.append(np.zeros(sample.shape[0], bool), is_liked)
-    signs, aims = (
-        np.where(liked, 1, -1).astype(np.float32),
-        np.where(liked, 1, LOW).astype(np.float32),
-    )
-    costs = np.append(
-        np.full(sample.shape[0], SAMPLE_COST), trust * np.where(is_liked, COST, NO_COST)
-    ).astype(np.float32)
-    for _ in range(ROUNDS):
-        weights, duals = _descend(arrays, signs, aims, costs, rows.shape[1])
-        scores = rows @ weights
-        likely = scores[:-count] > LIKELY * scores[-count:][is_liked].mean()
-        costs[:-count] = np.where(likely, PSEUDO, SAMPLE_COST)
-        if PSEUDO:
-            signs[:-count] = np.where(likely, 1, -1)
-            aims[:-count] = np.where(likely, 1, LOW)
-    held_out, duals, costs = scores[-count:], duals[-count:], costs[-count:]
-    active = np.flatnonzero(duals)
-    support = judged[active]
-    gram = (support @ support.T).toarray() + np.diag(1 / costs[active])
-    held_out[active] -= (
-        signs[-count:][active]
-        * duals[active]
-        * (1 / np.diag(np.linalg.inv(gram)) - 1 / costs[active])
-    )
-    return Fit(weights, held_out)

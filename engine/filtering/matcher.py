@@ -19,14 +19,14 @@ AT_ONCE = 2048  # documents, so that a facet's sums stay in the processor's near
 ROOM = 1 << 18  # pairs that the kernel finds before it hands them over
 DENSE = 1 / 24  # a feature of more documents than this is quicker to add as a whole row
 
-_DISLIKE, _GUARDED = int(Kind.DISLIKE), int(Kind.GUARDED)
+_GUARDED = int(Kind.GUARDED)
 
 
 class Found(NamedTuple):
     profiles: Ints
     documents: Ints
     scores: Floats  # about the log odds above the threshold: 0 or more is delivered
-    is_unwanted: Bools  # clearly like what the reader rejected
+    is_unwanted: Bools  # of a pair that was asked for: clearly like what the reader rejected
 
 
 class _Profiles(NamedTuple):
@@ -124,10 +124,11 @@ def _match(
         if size + width > len(found.scores):
             return profile, size
         best[:] = -np.inf
-        for facet in range(profiles.firsts[profile], profiles.firsts[profile + 1]):
-            if profiles.kinds[facet] == _DISLIKE:
-                _add_up(profiles, facet, index, dislike)
-                continue
+        start, end = profiles.firsts[profile], profiles.firsts[profile + 1]
+        dislike[:] = 0
+        if bounds[profile] < bounds[profile + 1] or _GUARDED in profiles.kinds[start:end]:
+            _add_up(profiles, start, index, dislike)
+        for facet in range(start + 1, end):
             _add_up(profiles, facet, index, sums)
             guard = np.float32(profiles.kinds[facet] == _GUARDED)
             for document in range(width):
@@ -139,7 +140,9 @@ def _match(
             if best[document] > -NEAR or is_asked[document]:
                 found.profiles[size], found.documents[size] = profile, document
                 found.scores[size] = best[document]
-                found.is_unwanted[size] = dislike[document] > 0 > best[document]
+                found.is_unwanted[size] = (
+                    is_asked[document] and dislike[document] > 0 > best[document]
+                )
                 is_asked[document] = False
                 size += 1
     return len(bounds) - 1, size

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Hashes
 from engine.filtering import facets
-from engine.filtering.backdrop import Backdrop
+from engine.filtering.backdrop import Backdrop, parts
 from engine.filtering.facets import Facets, Kind
 from engine.text.tokens import PART, Tokens, has_weight
 from engine.vectors.counts import Counts, read
@@ -64,9 +64,9 @@ def _words(documents: Sequence[Tokens], hashes: Hashes, weights: Floats) -> list
         pair for one in documents for pair in zip(one.terms.split(), one.words.split(), strict=True)
     )
     for (term, word), times in pairs.items():
-        for part in filter(None, term.split(PART)):
+        for part in parts(term).split():
             if has_weight(part):
-                written[part][word if part == term else part] += times
+                written[part][word if part == term else part.replace(PART, "")] += times
     term_of = dict(zip(read([" ".join(written)]).hashes.tolist(), written, strict=True))
     order = np.argsort(-np.abs(weights), kind="stable")[: np.count_nonzero(weights)]
     terms = [term_of[one] for one in hashes[order].tolist()]
