@@ -61,6 +61,9 @@ def dispatch() -> None:
 
 @worker_init.connect
 def warm_up(**kwargs: Any) -> None:
-    from engine.warmup import warm_up
+    from catalog.jobs.queue import NETWORK
 
-    warm_up()
+    if set(app.amqp.queues.consume_from) != {NETWORK}:  # its jobs need no engine
+        from engine.warmup import warm_up
+
+        warm_up()

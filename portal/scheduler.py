@@ -13,7 +13,8 @@ from catalog.corpus.models import Corpus, Cursor
 from catalog.filing.models import published
 from catalog.filing.training import is_due
 from catalog.jobs.models import ACTIVE, State
-from catalog.jobs.queue import sweep
+from catalog.jobs.queue import NETWORK, sweep
+from portal.alerts.sending import request_sending
 from portal.celery import dispatch
 from portal.pipeline import ADVANCE, TRAIN, setup_of
 
@@ -24,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 def _needs_training(corpus: Corpus) -> bool:
     """A training that failed or was cancelled is not repeated until the labels change again."""
-    if corpus.jobs.filter(state__in=ACTIVE).exists():
+    if corpus.jobs.filter(state__in=ACTIVE).exclude(queue=NETWORK).exists():
         return False
     tried = TRAIN.jobs(corpus.pk).aggregate(last=Max(Coalesce("started", "finished")))["last"]
     return is_due(corpus, tried)
@@ -39,6 +40,7 @@ def _needs_revisit(corpus: Corpus) -> bool:
 
 def tick() -> None:
     sweep()
+    request_sending()
     for corpus in Corpus.objects.all():
         if _needs_revisit(corpus):
             ADVANCE.request(corpus.pk)

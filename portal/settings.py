@@ -1,10 +1,11 @@
-"""Settings come from the environment; docs/configuration.md lists them."""
+"""Settings come from the environment; docs/running.md lists them."""
 
 import gc
 import os
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import dj_database_url
 from csp.constants import NONE, SELF
@@ -33,6 +34,8 @@ INSTALLED_APPS = [
     "portal",
     "portal.accounts",
     "portal.profiles",
+    "portal.alerts",
+    "portal.briefings",
     "portal.changes",
     "catalog.jobs",
     "catalog.corpus",
@@ -119,6 +122,27 @@ CACHES = {  # shared between processes, as it counts failed logins
         "LOCATION": str(DATA_FOLDER / "cache"),
     }
 }
+
+_MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
+try:
+    _mail = urlsplit(os.environ.get("EMAIL_URL") or "smtp:")
+    _usual_port = _MAIL_PORTS[_mail.scheme]
+    EMAIL_HOST, EMAIL_PORT = _mail.hostname or "", _mail.port or _usual_port
+except (KeyError, ValueError):
+    raise SystemExit(
+        "EMAIL_URL must look like smtp://host, smtp+tls://user:password@host or smtps://host:465."
+    ) from None
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_mail.username or ""), unquote(_mail.password or "")
+EMAIL_USE_SSL = _mail.scheme == "smtps"
+# A password never travels in the clear.
+EMAIL_USE_TLS = not EMAIL_USE_SSL and (_mail.scheme == "smtp+tls" or bool(EMAIL_HOST_USER))
+EMAIL_TIMEOUT = 20  # seconds for each step
+DEFAULT_FROM_EMAIL = os.environ.get("EMAIL_FROM") or "Galpi <galpi@localhost>"
+try:
+    _networks = os.environ.get("GALPI_ALLOWED_NETWORKS", "").replace(",", " ").split()
+    ALLOWED_NETWORKS = [ip_network(network) for network in _networks]
+except ValueError as error:
+    raise SystemExit(f"GALPI_ALLOWED_NETWORKS must look like 10.1.0.0/16: {error}.") from None
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]

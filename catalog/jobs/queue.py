@@ -12,7 +12,7 @@ from django.db.models.functions import Now
 
 from catalog.jobs.models import ACTIVE, Job, State
 
-SHORT, LONG = "short", "long"
+SHORT, LONG, NETWORK = "short", "long", "network"
 MOST_LAPSES = 3  # after that many, it is the job that kills its workers
 
 
@@ -37,6 +37,12 @@ class Task:
         return Job.objects.create(
             corpus_id=corpus_id, user=user, subject=subject, arguments=arguments, **vars(self)
         )
+
+    def request_routinely(self, corpus_id: int) -> None:
+        """For frequent work that a running job finds by itself. Only its latest row is kept."""
+        if not self.jobs(corpus_id).filter(state__in=ACTIVE).exists():
+            self.jobs(corpus_id).exclude(state__in=ACTIVE).delete()
+            self.request(corpus_id)
 
 
 def startable() -> QuerySet[Job]:

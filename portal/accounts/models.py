@@ -1,11 +1,16 @@
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
-from catalog.corpus.models import Corpus
+from catalog.corpus.models import Corpus, validate_time_zone
 
 
 class User(AbstractUser):
     """A superuser administers the site; everyone else has a role in each of their corpora."""
+
+    time_zone = models.CharField(  # empty: that of each corpus
+        _("time zone"), max_length=60, blank=True, validators=[validate_time_zone]
+    )
 
 
 class Visit(models.Model):

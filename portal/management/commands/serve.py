@@ -9,13 +9,18 @@ from django.core.management import CommandError, CommandParser
 from django.db import connection
 from django.urls import reverse
 
-from catalog.jobs.queue import LONG, SHORT
+from catalog.jobs.queue import LONG, NETWORK, SHORT
 from portal.accounts import welcome
 from portal.management.supervisor import Supervisor, supervising
 from portal.management.verb import Verb, check, run_job
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
 WEB_THREADS = 8
+POOLS = {
+    SHORT: ["--pool=solo"],
+    LONG: ["--pool=solo"],
+    NETWORK: ["--pool=threads", "--concurrency=16"],  # its jobs mostly wait for other servers
+}
 
 
 def free_address(host: str, port: int) -> str:
@@ -64,10 +69,10 @@ class Command(Verb):
                 scheduler.run()
             landing = self.load_sample() if demo else None
             if only in (None, "worker"):
-                for queue in (SHORT, LONG):
+                for queue, pool in POOLS.items():
                     supervisor.start(
                         f"worker for {queue} jobs",
-                        *("celery", "--app=portal.celery", "--quiet", "worker", "--pool=solo"),
+                        *("celery", "--app=portal.celery", "--quiet", "worker", *pool),
                         *(f"--queues={queue}", f"--hostname={queue}-{os.getpid()}@%h"),
                         *("--loglevel=ERROR", "--without-gossip", "--without-mingle"),
                         "--without-heartbeat",

@@ -1,0 +1,1 @@
+"""Telling readers of their matches: feeds, e-mail and webhooks."""

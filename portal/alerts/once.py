@@ -1,0 +1,47 @@
+"""One alert for an event. Events merge and part, so a document's event is looked up anew."""
+
+from collections.abc import Collection, Iterable
+
+from django.db.models import BigIntegerField, Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
+
+from catalog import rows
+from catalog.corpus.models import Document
+from catalog.topics.models import Report
+from portal.alerts.models import Alert, Channel
+from portal.profiles.models import Match
+
+# What a match or an alert is news of: its event, or without one its original, negated.
+NEWS = Coalesce(
+    "document__report__event",
+    -Coalesce("document__duplicate_of", "document", output_field=BigIntegerField()),
+    output_field=BigIntegerField(),
+)
+
+
+def first_alerts(channels: Iterable[int], news: Collection[int]) -> dict[tuple[int, int], int]:
+    """The earliest alert for each channel and piece of news that has one."""
+    originals = rows.among(-one for one in news if one < 0)
+    reports = Report.objects.filter(event__in=rows.among(one for one in news if one > 0))
+    families = Document.objects.filter(Q(pk__in=originals) | Q(duplicate_of__in=originals))
+    alerts = Alert.objects.filter(channel__in=rows.among(channels)).order_by("-pk")
+    return {
+        (channel, one): pk
+        for documents in (reports.values("document"), families.values("pk"))
+        for channel, one, pk in alerts.filter(document__in=documents).values_list(
+            "channel", NEWS, "pk"
+        )
+    }
+
+
+def still_matches(channel: Channel) -> Exists:
+    """For alerts: the document has not been voted down or dropped from the profile since."""
+    firm = Match.objects.firm()
+    return Exists(firm.filter(profile=channel.profile_id, document=OuterRef("document")))
+
+
+def distinct(channel: Channel, alerts: QuerySet[Alert]) -> list[int]:
+    """Those of the alerts whose event has not merged with that of an earlier one."""
+    news = dict(alerts.values_list("pk", NEWS))
+    firsts = set(first_alerts([channel.pk], set(news.values())).values())
+    return [pk for pk in news if pk in firsts]
