@@ -20,7 +20,6 @@ TITLE = 3  # times that a word of the title counts
 # Imagined documents that share no word with the real ones: five documents cannot show that a word
 # in three of them is common.
 PADDING = 20
-POWER = 1.0
 
 # Only between words: 반/도체 (semi/conductor) stays whole.
 _JOINT = re.compile(f"{PART}(?<=[가-힣]{{2}}{PART})(?=[가-힣]{{2}})")
@@ -60,7 +59,7 @@ class Backdrop:
         """(documents, terms) counts, and the terms' hashes in ascending order."""
         self._counts, self._hashes = counts, hashes
         frequencies = np.append(np.diff(counts.indptr), 0)
-        self._idfs = idf(frequencies + 1, len(self) + PADDING) ** POWER
+        self._idfs = idf(frequencies + 1, len(self) + PADDING)
 
     @classmethod
     def of(cls, documents: Sequence[Tokens]) -> "Backdrop":

@@ -23,7 +23,6 @@ SLOPE = 20.0  # log odds for each unit of a method's score
 LEAST_BAR = 1.6  # log odds; however many the yeses, a document must have something in its favour
 CLEARLY = 0.15  # the score from which a document is like the rejected ones
 EAGERNESS = 1.25  # times that each step towards "more" multiplies what speaks for a document
-USE = 0.25
 
 
 class Lesson(NamedTuple):
@@ -63,13 +62,8 @@ def _hashes(terms: Sequence[str]) -> Hashes:
 
 
 def _facet(kind: Kind, fit: Fit, judged: Judged, size: int, bias: float) -> Facet:
-    """Of two terms of equal weight, the commoner is of more use."""
-    seen = sum(
-        np.bincount(rows.indices, minlength=len(judged.hashes))
-        for rows in (judged.rows, judged.sample)
-    )
-    use = np.abs(fit.weights) * seen**USE
-    kept = np.argsort(-use, kind="stable")[: min(size, np.count_nonzero(use))]
+    kept = np.argsort(-np.abs(fit.weights), kind="stable")[:size]
+    kept = kept[fit.weights[kept] != 0]
     return Facet(kind, judged.hashes[kept], SLOPE * fit.weights[kept], bias)
 
 

@@ -6,7 +6,7 @@ from engine.filtering.judged import Fit, Judged
 from engine.filtering.settings import Settings
 from engine.vectors.similarity import squared_lengths
 
-BAR = 0.18  # a cosine; the best on the streams in docs/profiles-method.md
+BAR = 0.15  # a cosine, from a flat optimum on the streams in docs/profiles-method.md
 
 
 def feed_back(judged: Judged, settings: Settings) -> Fit:

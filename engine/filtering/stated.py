@@ -28,5 +28,6 @@ def fallback(asked: Hashes) -> Facet:
 
 
 def pinned(facet: Facet, pins: Hashes) -> Facet:
-    hashes = np.append(facet.hashes, pins ^ MENTION)
-    return facet._replace(hashes=hashes, weights=np.append(facet.weights, [PIN] * len(pins)))
+    hashes, at = np.unique(np.append(facet.hashes, pins ^ MENTION), return_inverse=True)
+    weights = np.bincount(at, np.append(facet.weights, [PIN] * len(pins)))
+    return facet._replace(hashes=hashes, weights=weights)
