@@ -27,7 +27,10 @@ def first_alerts(channels: Iterable[int], news: Collection[int]) -> dict[tuple[i
     alerts = Alert.objects.filter(channel__in=rows.among(channels)).order_by("-pk")
     return {
         (channel, one): pk
-        for documents in (reports.values("document"), families.values("pk"))
+        for documents in (
+            reports.values_list("pk", flat=True),
+            families.values_list("pk", flat=True),
+        )
         for channel, one, pk in alerts.filter(document__in=documents).values_list(
             "channel", NEWS, "pk"
         )
