@@ -58,6 +58,19 @@ def convert(parameter: Field[Any], value: Any) -> Any:
     return text
 
 
+def checked(parameters: Any, given: Any) -> dict[str, Any]:
+    """Values for some of a dataclass's options, converted. A ValueError says what is wrong."""
+    known, values = {one.name: one for one in fields(parameters)}, {}
+    if not isinstance(given, dict) or not given.keys() <= known.keys():
+        raise ValueError(f"The options are {', '.join(known)}.")
+    for name, value in given.items():
+        try:
+            values[name] = convert(known[name], value)
+        except ValueError as wanted:
+            raise ValueError(f"The option {name} must be {wanted}, not {value!r}.") from None
+    return values
+
+
 def _number(kind: type, text: str, least: float, most: float) -> Any:
     try:
         number = float(text)

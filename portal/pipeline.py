@@ -20,6 +20,7 @@ from catalog.search.index import Index
 from catalog.topics import regrouping
 from catalog.topics.detection import detect_events
 from engine.classify.settings import Settings
+from portal.alerts.queueing import queue_alerts
 from portal.profiles.matching import match_profiles
 
 Publishing = Literal["always", "unless worse", "never"]
@@ -36,6 +37,7 @@ def process(batch: Batch) -> None:
     if batch.corpus.is_stream:
         detect_events(batch)
     match_profiles(batch)
+    queue_alerts(batch)
     batch.changed.update(batch.ids)
 
 

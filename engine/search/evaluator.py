@@ -65,6 +65,11 @@ class Evaluator:
         self._categories = categories
         return self._compile(self.parse(text), self.wanted) or Query.empty_query()
 
+    def conditions(self, text: str, categories: Categories = _no_categories) -> Query | None:
+        """What a query demands of every match beside its subject: NOTs, source, language, date."""
+        self._categories = categories
+        return self._compile(All(tuple(syntax.conditions(self.parse(text)))), Wanted())
+
     def partly_matching(self, text: str) -> Query:
         """For plain words, the documents that have some of them; for other queries, none."""
         if not syntax.is_plain(self.parse(text)):
@@ -79,8 +84,7 @@ class Evaluator:
         counts = Counter(filter(has_weight, tokens.terms.split()))
         weights = {}
         for term, tf in counts.most_common(20 * SIMILAR_TERMS):
-            spelling = tuple(pieces(term).split())
-            df = min(searcher.doc_freq("text", piece) for piece in spelling)
+            spelling, df = tuple(pieces(term).split()), self.reader.frequency(term)
             if df > 1 and not term[0].isdigit():
                 weights[spelling] = (1 + math.log(tf), math.log(1 + searcher.num_docs / df))
         best = sorted(weights, key=lambda spelling: -math.prod(weights[spelling]))[:SIMILAR_TERMS]

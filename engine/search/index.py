@@ -1,7 +1,7 @@
 """What a tantivy index of our terms holds, and reading from it. Cheap to import."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -128,6 +128,14 @@ class Reader:
     def ids(self, query: Query) -> list[int]:
         """Of every hit, copies included."""
         return [pk for pk, _ in self._hits(query, self.searcher.num_docs, "newest")]
+
+    def among(self, query: Query, ids: Collection[int]) -> set[int]:
+        """Those of the documents that match."""
+        return {pk for pk, _ in self._hits(all_of([query, having("id", *ids)]), len(ids), "newest")}
+
+    def frequency(self, term: str) -> int:
+        """How many documents have a term; at most that many, if it is indexed in pieces."""
+        return min(self.searcher.doc_freq("text", piece) for piece in pieces(term).split())
 
     def find(self, query: Query, limit: int, order: str = "best") -> dict[int, int]:
         """The first hits with copies folded, as {id of the original: id to show}.

@@ -96,6 +96,30 @@ def is_plain(node: Node) -> bool:
     return isinstance(node, Words) and node == Words(node.text)
 
 
+def conditions(node: Node) -> list[Node]:
+    """The parts that every match must meet, and that say nothing of its subject."""
+    match node:
+        case All(parts):
+            return [found for part in parts for found in conditions(part)]
+        case Some(parts) if all(conditions(part) == [part] for part in parts):
+            return [node]
+        case Not() | Period() | Words(field="source" | "language"):
+            return [node]
+    return []
+
+
+def subjects(node: Node) -> list[str]:
+    """The words and phrases that it asks for."""
+    match node:
+        case All(parts) | Some(parts):
+            return [found for part in parts for found in subjects(part)]
+        case Near(left, right):
+            return [left.text, right.text]
+        case Words(text, "text" | "title"):
+            return [text]
+    return []
+
+
 class _Parser:
     """Recursive descent: NEAR binds tightest, then NOT, AND and OR."""
 

@@ -53,6 +53,7 @@ def document(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
         corpus,
         "documents/document.html",
         document=found,
+        is_saved=found.saves.filter(user__in=[request.user.pk]).exists(),
         language=text.language,
         metadata=list(found.metadata.items()),
         title=marked(text.title, in_title),

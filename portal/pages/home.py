@@ -69,7 +69,7 @@ def home(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     events = (
         groups(finder, largest_events(finder, scope, TOP_EVENTS), scope) if corpus.is_stream else []
     )
-    unread = Match.objects.filter(profile__in=[profile.pk for profile in profiles], is_read=False)
+    unread = Match.objects.filter(profile__in=[profile.pk for profile in profiles]).unread()
     matches = unread.order_by("-day").values_list("document", flat=True)[:MATCHES]
     return show(
         request,

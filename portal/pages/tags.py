@@ -51,3 +51,9 @@ def language_name(code: str) -> str:
 def web_address(url: str) -> str:
     """Only these become links; a `javascript:` address must not."""
     return url if re.match("https?://", url, re.IGNORECASE) else ""
+
+
+@register.filter
+def pairs(mapping: dict[str, str]) -> list[tuple[str, str]]:
+    """In a template, `mapping.items` would find the value of a key "items" first."""
+    return list(mapping.items())

@@ -1,4 +1,4 @@
-"""What a reader does to a followed story: start it, change its examples, and vote."""
+"""What a reader does to a followed story: start it, and change its examples."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -16,8 +16,9 @@ from catalog.search.finding import Finder
 from catalog.search.index import Index
 from catalog.topics.models import Event, Topic
 from portal.profiles import stories
-from portal.profiles.matching import BACKFILL
-from portal.profiles.models import LOOSE, MOST_EXAMPLES, Profile, Story
+from portal.profiles.criteria import Criteria
+from portal.profiles.deliveries import BACKFILL, Refused, deliver, read
+from portal.profiles.models import MOST_EXAMPLES, Profile, Reason, Story
 
 Subject = Document | Event | Topic
 
@@ -25,12 +26,8 @@ SAMPLE = 2000  # the newest documents, which show what is usual when following s
 LEADS = 4  # an event's or a topic's first reports, whose like is looked for in the past
 
 
-class Refused(Exception):
-    """Its message tells the reader what to change."""
-
-
-def follow(user: Any, subject: Subject) -> Profile:
-    """The reader's profile for this document, event or topic, made if there is none."""
+def follow(user: Any, subject: Subject, profile: Profile | None = None) -> Profile:
+    """Have that profile follow it. Without one: the reader's profile for it, made if need be."""
     corpus, is_document = subject.corpus, isinstance(subject, Document)
     others = Story.objects.filter(profile__corpus=corpus)
     story = Story() if is_document else Story(**{type(subject).__name__.lower(): subject})
@@ -39,57 +36,46 @@ def follow(user: Any, subject: Subject) -> Profile:
         changelog.lock(corpus)  # a batch now either sees this story or is in the past
         own = others.filter(profile__user=user).order_by("pk").defer("tracker")
         if isinstance(subject, Document):
-            same = own.filter(_copies(subject, "examples__")).first()
+            same = own.filter(copies_of(subject, "examples__")).first()
         else:
             subject = stories.followed(story) or subject
             same = next((one for one in own if stories.followed(one) == subject), None)
-        if same:
+        if same and not profile:
             story = same
         else:
             if statistics and not others.exists():
                 blobs.write(corpus, stories.BACKGROUND, statistics)
-            story.profile = Profile.objects.create(corpus=corpus, user=user, name=_name(subject))
+            story.profile = profile or corpus.profiles.create(user=user, name=name_of(subject))
             story.save()
             story.examples.set([subject] if isinstance(subject, Document) else [])
-    if not story.profile.matches.exists():
-        _fill(story)
+    if profile or not story.profile.matches.exists():
+        fill(story)
     return story.profile
 
 
 def add_example(story: Story, document: Document) -> None:
-    with _changing(story):
-        if not story.examples.filter(_copies(document)).exists():
+    with changing(story):
+        if not story.examples.filter(copies_of(document)).exists():
             if story.examples.count() >= MOST_EXAMPLES:
                 raise Refused(_("A story can have four examples. Take one away first."))
             story.examples.add(document)
-        story.profile.votes.filter(_copies(document, "document__")).delete()
-    _fill(story)
+        story.profile.votes.filter(copies_of(document, "document__")).delete()
+    fill(story)
 
 
 def remove_example(story: Story, document: Document) -> None:
     """What only that example had brought leaves the inbox, unless it has a vote."""
-    with _changing(story):
+    with changing(story):
         story.examples.remove(document)
         if not (story.event_id or story.topic_id or story.examples.exists()):
             raise Refused(_("A story needs an example. Add another first, or delete the profile."))
         story.profile.matches.update(is_learned=False)
     others = story.profile.matches.filter(score__isnull=False).order_by("-pk")[:SAMPLE]
-    _fill(story, [document.pk, *others.values_list("document", flat=True)])
-
-
-def vote(story: Story, document: Document, is_relevant: bool | None) -> None:
-    """None takes a vote back."""
-    with _changing(story):
-        if is_relevant is not None and story.examples.filter(_copies(document)).exists():
-            raise Refused(_("This is one of the story's examples. Take it away instead."))
-        story.profile.votes.filter(document=document).delete()
-        if is_relevant is not None:
-            story.profile.votes.create(document=document, is_relevant=is_relevant)
-            story.profile.matches.filter(document=document).update(is_read=True)
+    fill(story, [document.pk, *others.values_list("document", flat=True)])
 
 
 @contextmanager
-def _changing(story: Story) -> Iterator[None]:
+def changing(story: Story) -> Iterator[None]:
     """A batch under way is computed again, with a tracker made from the changed rows."""
     with transaction.atomic():
         changelog.lock(story.profile.corpus)
@@ -97,12 +83,12 @@ def _changing(story: Story) -> Iterator[None]:
         Story.objects.filter(pk=story.pk).update(tracker=b"", revision=F("revision") + 1)
 
 
-def _copies(document: Document, path: str = "") -> Q:
+def copies_of(document: Document, path: str = "") -> Q:
     original = document.original_id
     return Q((f"{path}pk", original)) | Q((f"{path}duplicate_of", original))
 
 
-def _name(subject: Subject) -> str:
+def name_of(subject: Subject) -> str:
     if not isinstance(subject, Document) and not subject.title:
         subject = stories.reports(subject).order_by("day", "pk").first() or subject
     words = subject.title or getattr(subject, "text", "")[:200] or str(subject)
@@ -114,13 +100,13 @@ def _statistics(corpus: Corpus) -> bytes:
 
     analysed = corpus.documents.filter(analysis__isnull=False, sequence__isnull=False)
     newest, background = analysed.order_by("-sequence"), Background()
-    sample = stories.read(newest.values_list("pk", flat=True)[:SAMPLE]).values()
+    sample = read(newest.values_list("pk", flat=True)[:SAMPLE]).values()
     background.learn([one.tokens for one in sample], [one.day for one in sample])
     background.count(list(newest.values_list("day", flat=True)[SAMPLE:]))
     return background.dump()
 
 
-def _fill(story: Story, doubtful: Sequence[int] = ()) -> None:
+def fill(story: Story, doubtful: Sequence[int] = ()) -> None:
     """Deliver what the corpus already holds: the tracker judges what search finds similar.
 
     The `doubtful` documents are judged again, and may leave the inbox.
@@ -132,22 +118,28 @@ def _fill(story: Story, doubtful: Sequence[int] = ()) -> None:
     candidates = {
         pk for lead in leads if hasattr(lead, "analysis") for pk in finder.similar(lead, BACKFILL)
     }
-    documents = sorted(stories.read([*candidates, *doubtful]).values(), key=lambda d: (d.day, d.id))
+    documents = sorted(read([*candidates, *doubtful]).values(), key=lambda d: (d.day, d.id))
     background = stories.background_of(corpus)
     trackers = {profile.pk: stories.build(story, background, {})}
     vectors = stories.vectors(documents, background)
     found, _after = stories.judge(trackers, documents, vectors, background)
     examples = stories.outright(profile.pk, story.examples.all())
     due = examples + stories.outright(profile.pk, reports.order_by("-day")[:BACKFILL]) + found
-    with _changing(story):
+    due = Criteria(profile, finder).admitted(due)
+    with changing(story):
         if not Story.objects.filter(pk=story.pk).exists():
             return
         lapsed = set(doubtful) - {one.document for one in due}
-        unvoted = profile.matches.exclude(document__votes__profile=profile)
+        unvoted = profile.matches.unvoted().filter(reason=Reason.STORY)
         unvoted.filter(document__in=rows.among(lapsed)).delete()
         firm = rows.among(one.original for one in due if not one.is_loose)
-        unvoted.filter(score__lt=LOOSE, original__in=firm).delete()  # to come again as firm ones
+        unvoted.filter(is_loose=True, original__in=firm).delete()  # to come again as firm ones
         present = Document.objects.filter(pk__in=rows.among(one.document for one in due))
         ids = set(present.values_list("pk", flat=True))
-        stories.deliver(one for one in due if one.document in ids)
+        deliver(one for one in due if one.document in ids)
         profile.matches.filter(original__in=[one.original for one in examples]).update(is_read=True)
+
+
+def subjects_of(story: Story) -> list[Subject]:
+    """Its event or topic if it has one, and then its examples."""
+    return [*filter(None, [stories.followed(story)]), *story.examples.order_by("pk")]

@@ -1,81 +1,112 @@
-"""Matching profiles: against each new batch, and against the past when one is saved."""
+"""The pipeline's stage that matches a corpus's profiles against a batch."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
-
-from django.db import transaction
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 
 from catalog import rows
-from catalog.corpus import changelog
+from catalog.corpus import order
 from catalog.corpus.batch import Batch
-from catalog.corpus.models import Document
 from catalog.search.finding import Finder
-from catalog.search.index import Index
-from portal.profiles.models import Match, Profile
-from portal.profiles.stories import Delivery, deliver, keep_only
-from portal.profiles.tracking import track_stories
+from portal.profiles import learning
+from portal.profiles.criteria import Criteria
+from portal.profiles.deliveries import Delivery, Known, Score, decide, deliver
+from portal.profiles.learning import Learner, Pair
+from portal.profiles.models import Learned, Match, Profile, Reason
+from portal.profiles.tracking import chosen, track_stories
 
-if TYPE_CHECKING:
-    from tantivy import Query
-
-BACKFILL = 200  # the newest past documents that a new or changed profile starts with
-
-
-def query_of(profile: Profile, finder: Finder) -> "Query":
-    def categories(name: str) -> Iterable[int]:
-        return filter(None, map(finder.tree.current, profile.categories.get(name, [])))
-
-    return finder.evaluator.matching(profile.query, categories)
+_WITHOUT_CRITERIA = {"query": "", "subjects": [], "sources": [], "languages": [], "exclusions": ""}
 
 
 def match_profiles(batch: Batch) -> None:
-    match_queries(batch)
-    track_stories(batch)
-
-
-def match_queries(batch: Batch) -> None:
-    with_query = batch.corpus.profiles.exclude(query="")
-    queries = with_query.values_list("pk", "query")
-    matched = list(queries)
-    batch.conditions.append(lambda: list(queries.all()) == matched)
-    profiles = list(with_query)
-    if not profiles or not batch.entries:
+    active = batch.corpus.profiles.filter(is_paused=False).order_by("pk")
+    # Votes are no condition: a reader who keeps voting would keep a batch from ever finishing.
+    states = active.values_list("pk", "revision", "learned")
+    seen = list(states)
+    batch.conditions.append(lambda: list(states.all()) == seen)
+    if not batch.entries:
         return
-    entries, finder = {entry.id: entry for entry in batch.entries}, Finder.of_batch(batch)
-    hits = {(p.pk, pk) for p in profiles for pk in finder.reader.ids(query_of(p, finder))}
-    in_order = sorted(hits, key=lambda hit: (entries[hit[1]].sequence, hit[0]))
+    is_new = batch.entries[0].sequence > order.cursor_of(batch.corpus).processed
+    of_stories = track_stories(batch, is_new)
+    if not seen:
+        return
+    documents = {e.id: Known(e.id, e.duplicate_of, e.day, e.tokens) for e in batch.entries}
+    profiles = list(active.exclude(**_WITHOUT_CRITERIA))
+    finder = cache(lambda: Finder.of_batch(batch))
+    criteria = {profile.pk: Criteria(profile, finder()) for profile in profiles}
+    asked = {
+        (profile, pk)
+        for profile, one in criteria.items()
+        if one.asked
+        for pk in finder().reader.ids(one.asked)
+    }
+    scores = _scores(batch, documents, asked)
+    place = {pk: at for at, pk in enumerate(documents)}
+    pairs = sorted(asked.union(scores), key=lambda pair: (pair[0], place[pair[1]]))
+    found = (decide(p, documents[pk], (p, pk) in asked, scores.get((p, pk))) for p, pk in pairs)
+    due = _admitted(filter(None, found), criteria)
 
     def write() -> None:
-        # Edited, or filed again.
-        earlier = Match.objects.filter(document__in=rows.among(entries), profile__story=None)
-        keep_only(earlier, hits)
-        deliver(
-            Delivery(p, entries[pk].duplicate_of or pk, pk, entries[pk].day) for p, pk in in_order
-        )
+        stories = _admitted(of_stories(), criteria)
+        if any(one.profile in criteria and one.document not in documents for one in stories):
+            past = Finder(batch.corpus)  # a merge has brought older reports
+            stories = _admitted(stories, {one.pk: Criteria(one, past) for one in profiles})
+        _withdraw_lapsed(batch, [*due, *stories], is_new, lambda some: _admitted(some, criteria))
+        deliver([*stories, *due])
 
     batch.writes.append(write)
 
 
-def save(profile: Profile) -> None:
-    """Save a profile and fill its inbox from the past. Raises `QueryError` for a bad query."""
-    corpus, checker = profile.corpus, Finder(profile.corpus)
-    known, profile.categories = profile.categories, {}
+def _scores(batch: Batch, documents: Mapping[int, Known], asked: set[Pair]) -> dict[Pair, Score]:
+    active = Learned.objects.filter(profile__corpus=batch.corpus, profile__is_paused=False)
+    stored = list(active.order_by("pk").values_list("pk", "stamp", "backdrop", "version"))
+    if not stored:
+        return {}
+    learner = Learner(batch.corpus, {e.sequence: documents[e.id] for e in batch.entries})
+    stamps = {pk: stamp for pk, stamp, *_ in stored}
+    outdated = [pk for pk, _, *basis in stored if learner.is_outdated(*basis)]
+    profiles = Profile.objects.filter(pk__in=rows.among(outdated))
+    renewed = [(stamps[one.pk], one) for one in filter(None, map(learner.learn, profiles))]
+    stamps |= {one.pk: one.stamp for _, one in renewed}
 
-    def bind(name: str) -> list[int]:
-        return profile.categories.setdefault(name, known.get(name) or checker.categories(name))
+    def write() -> None:
+        for former, one in renewed:  # unless a vote has come first
+            fields = {name: vars(one)[name] for name in ("stamp", "backdrop", "version", "weights")}
+            Learned.objects.filter(pk=one.pk, stamp=former).update(**fields)
 
-    checker.evaluator.matching(profile.query, bind)
-    is_changed = not Profile.objects.filter(pk=profile.pk, query=profile.query).exists()
-    with transaction.atomic():
-        changelog.lock(corpus)  # a batch now either sees this profile or is in the past
-        profile.save()
-        earlier = list(profile.matches.values_list("pk", "original"))
-    if not is_changed:
+    batch.writes.append(write)
+    matcher = learner.matcher(stamps, {one.pk: bytes(one.weights) for _, one in renewed})
+    return learning.scores(matcher, list(stamps), list(documents.values()), asked)
+
+
+def _admitted(deliveries: Iterable[Delivery], criteria: Mapping[int, Criteria]) -> list[Delivery]:
+    by_profile = defaultdict(list)
+    for one in deliveries:
+        by_profile[one.profile].append(one)
+    return [
+        one
+        for profile, some in by_profile.items()
+        for one in (criteria[profile].admitted(some) if profile in criteria else some)
+    ]
+
+
+def _withdraw_lapsed(
+    batch: Batch,
+    due: Sequence[Delivery],
+    is_new: bool,
+    admitted: Callable[[list[Delivery]], list[Delivery]],
+) -> None:
+    """An edited document is judged afresh. One that was only filed again may leave a category."""
+    matches = Match.objects.filter(document__in=rows.among(batch.ids), profile__is_paused=False)
+    found = matches.values_list("pk", *Delivery._fields)
+    if not (earlier := {pk: Delivery(*fields) for pk, *fields in found}):
         return
-    finder = Finder(corpus, Index(corpus).reader(wait=True))
-    found = finder.reader.find(query_of(profile, finder), BACKFILL, "newest")
-    with transaction.atomic():
-        for chunk in rows.chunked(pk for pk, original in earlier if original not in found):
-            Match.objects.filter(pk__in=chunk).delete()
-        days = dict(Document.objects.filter(pk__in=found.values()).values_list("pk", "day"))
-        deliver(Delivery(profile.pk, o, pk, days[pk]) for o, pk in found.items() if pk in days)
+    theirs = chosen(batch.ids)
+    standing = [
+        one
+        for one in earlier.values()
+        if (one.profile, one.document) in theirs or not (is_new or one.reason == Reason.ASKED)
+    ]
+    kept = {(one.profile, one.document) for one in [*due, *admitted(standing)]}
+    lapsed = (pk for pk, one in earlier.items() if (one.profile, one.document) not in kept)
+    Match.objects.filter(pk__in=rows.among(lapsed)).delete()

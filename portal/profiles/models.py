@@ -1,31 +1,76 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
 from catalog.corpus.models import Corpus, Document
 from catalog.topics.models import Event, Topic
 
-MOST_EXAMPLES = 4
-# TDT prices a miss so highly that on a newswire most matches under this score are false alarms.
-# They are listed after the others, and never count as unread.
+MOST_EXAMPLES = 4  # of a story
+# TDT prices a miss so highly that on a newswire most of a tracker's matches under this score are
+# false alarms.
 LOOSE = 4.0
 
 
+class Profiles(models.QuerySet["Profile"]):
+    def visible_to(self, user: Any) -> "Profiles":
+        """Whether the user may still read the corpus is for `catalog.corpus.access` to say."""
+        shared = Profile.shared_with.through.objects.filter(user__in=[user.pk])
+        return self.filter(Q(user__in=[user.pk]) | Q(pk__in=shared.values("profile")))
+
+
 class Profile(models.Model):
-    """A reader's standing interest. Only its owner sees it."""
+    """A reader's standing interest. Only its owner changes it."""
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="profiles")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="profiles")
     name = models.CharField(_("name"), max_length=100)
-    query = models.TextField(_("query"))  # empty in one that follows a story
-    # The ids behind the query's category names, so that renaming or moving one changes nothing.
+    shared_with = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+", blank=True)
+    is_paused = models.BooleanField(default=False)
+    revision = models.PositiveIntegerField(default=0)  # counts the changes to what it asks for
+
+    # What it asks for, beside its story if it has one.
+    description = models.TextField(_("description"), blank=True, max_length=5000)
+    query = models.TextField(_("query"), blank=True)
+    examples = models.JSONField(default=list, blank=True)  # ids of documents
+    subjects = models.JSONField(default=list, blank=True)  # ids of categories
+    # What always holds.
+    sources = models.JSONField(default=list, blank=True)
+    languages = models.JSONField(default=list, blank=True)
+    exclusions = models.TextField(blank=True, max_length=5000)
+    # The ids behind the category names in its queries, so that renaming one changes nothing.
     categories = models.JSONField(default=dict)
+
+    options = models.JSONField(default=dict)  # of `engine.filtering.settings.Settings`
+    pinned = models.JSONField(default=dict)  # {term: the word as written}
+    struck = models.JSONField(default=dict)
+
+    objects = Profiles.as_manager()
 
     class Meta:
         ordering = ["name", "pk"]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def followed(self) -> "Story | None":
+        return getattr(self, "story", None)
+
+
+class Learned(models.Model):
+    """What the learner has made of a profile. It can always be made again from the rows."""
+
+    profile = models.OneToOneField(Profile, models.CASCADE, primary_key=True)
+    stamp = models.UUIDField()  # changes with the weights
+    backdrop = models.PositiveIntegerField()  # the size of the sample that it was learned against
+    version = models.CharField(max_length=20)  # of the analysis that it was learned from
+    weights = models.BinaryField()
+
+    def __str__(self) -> str:
+        return str(self.profile)
 
 
 class Story(models.Model):
@@ -44,6 +89,32 @@ class Story(models.Model):
         return str(self.profile)
 
 
+class Reason(models.TextChoices):
+    ASKED = "asked"  # by the query or a category
+    STORY = "story"
+    LEARNED = "learned"
+    CHOSEN = "chosen"  # the reader found it elsewhere
+
+
+class Matches(models.QuerySet["Match"]):
+    def with_vote(self, **conditions: Any) -> Exists:
+        votes = Vote.objects.filter(profile=OuterRef("profile"), document=OuterRef("document"))
+        return Exists(votes.filter(**conditions))
+
+    def unvoted(self) -> "Matches":
+        return self.exclude(self.with_vote())
+
+    def listed(self) -> "Matches":
+        return self.exclude(self.with_vote(is_relevant=False))
+
+    def firm(self) -> "Matches":
+        """Those that are worth telling the reader of."""
+        return self.listed().filter(is_loose=False)
+
+    def unread(self) -> "Matches":
+        return self.filter(is_read=False, is_loose=False)
+
+
 class Match(models.Model):
     """A document that a profile delivered. It and its copies are delivered once."""
 
@@ -51,9 +122,14 @@ class Match(models.Model):
     document = models.ForeignKey(Document, models.CASCADE, related_name="matches")
     original = models.BigIntegerField()
     day = models.FloatField()  # the document's, so that an inbox is sorted without a join
-    is_read = models.BooleanField(default=False)
+    reason = models.CharField(max_length=10, choices=Reason, default=Reason.ASKED)
+    is_read = models.BooleanField(db_default=False)
+    is_loose = models.BooleanField(db_default=False)  # listed last, never unread, never an alert
+    rank = models.FloatField(db_default=0)  # the learner's score
     score = models.FloatField(null=True)  # a tracker's log odds; null where no judgement was needed
     is_learned = models.BooleanField(db_default=False)  # the tracker adapted to it
+
+    objects = Matches.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["profile", "original"], name="one_match")]
@@ -68,10 +144,26 @@ class Vote(models.Model):
 
     profile = models.ForeignKey(Profile, models.CASCADE, related_name="votes", db_index=False)
     document = models.ForeignKey(Document, models.CASCADE, related_name="votes")
-    is_relevant = models.BooleanField()
+    is_relevant = models.BooleanField(null=True)  # null: unsure, which teaches nothing
+    is_sample = models.BooleanField(default=False)  # on a near miss that was drawn at random
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["profile", "document"], name="one_vote")]
 
     def __str__(self) -> str:
         return f"{self.profile}: {self.document}"
+
+
+class Saved(models.Model):
+    """A document that a reader keeps, whatever becomes of their profiles."""
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False
+    )
+    document = models.ForeignKey(Document, models.CASCADE, related_name="saves")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "document"], name="saved_once")]
+
+    def __str__(self) -> str:
+        return str(self.document)

@@ -1,18 +1,17 @@
 """From the rows of a followed story to its tracker, and from its scores to an inbox."""
 
 import math
-from collections.abc import Container, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from django.db.models import QuerySet
 
-from catalog import rows
 from catalog.corpus import blobs
 from catalog.corpus.models import Corpus, Document
 from catalog.topics import editing
 from catalog.topics.models import Event, Topic
-from engine.text.tokens import Tokens
-from portal.profiles.models import LOOSE, Match, Story
+from portal.profiles.deliveries import Delivery, Known, read
+from portal.profiles.models import LOOSE, Reason, Story
 
 if TYPE_CHECKING:
     from engine.filtering.background import Background, Vectors
@@ -24,43 +23,10 @@ VOTES = 50  # the latest of each kind that a tracker knows
 LEARNED = 30  # the latest learned documents; older ones have faded to nothing
 
 
-class Known(NamedTuple):
-    """What a tracker reads of a document. A batch's entry has the same."""
-
-    id: int
-    duplicate_of: int | None
-    day: float
-    tokens: Tokens
-
-
-class Delivery(NamedTuple):
-    profile: int
-    original: int
-    document: int
-    day: float
-    score: float | None = None
-    is_learned: bool = False
-
-    @property
-    def is_loose(self) -> bool:
-        return self.score is not None and self.score < LOOSE
-
-
-def keep_only(matches: QuerySet[Match], kept: Container[tuple[int, int]]) -> None:
-    """Delete those of the matches whose profile and document are not among the kept pairs."""
-    lapsed = (m[0] for m in matches.values_list("pk", "profile", "document") if m[1:] not in kept)
-    Match.objects.filter(pk__in=rows.among(lapsed)).delete()
-
-
-def deliver(deliveries: Iterable[Delivery]) -> None:
-    """Of a document and its copies, only the first to come is kept."""
-    rows.insert(Match, [*Delivery._fields, "is_read"], ((*one, one.is_loose) for one in deliveries))
-
-
 def outright(profile: int, documents: QuerySet[Document]) -> list[Delivery]:
     """Deliveries of documents that belong to the story whatever their score."""
     found = sorted(documents.values_list("pk", "duplicate_of", "day"), key=lambda row: bool(row[1]))
-    return [Delivery(profile, original or pk, pk, day) for pk, original, day in found]
+    return [Delivery(profile, first or pk, pk, day, Reason.STORY) for pk, first, day in found]
 
 
 def followed(story: Story) -> Event | Topic | None:
@@ -74,13 +40,6 @@ def reports(group: Event | Topic | None) -> QuerySet[Document]:
         return Document.objects.none()
     path = "report__event" if isinstance(group, Event) else "report__event__topic"
     return Document.objects.filter(**{path: group})
-
-
-def read(ids: Iterable[int]) -> dict[int, Known]:
-    """Those of the documents that have been analysed."""
-    found: Any = Document.objects.filter(pk__in=rows.among(ids), analysis__isnull=False)
-    fields = ["pk", "duplicate_of", "day", *(f"analysis__{field}" for field in Tokens._fields)]
-    return {row[0]: Known._make((*row[:3], Tokens(*row[3:]))) for row in found.values_list(*fields)}
 
 
 def vectors(documents: Sequence[Known], background: "Background") -> "Vectors":
@@ -137,6 +96,7 @@ def judge(
     deliveries = []
     for row, column in np.argwhere(found.scores > 0).tolist():
         pk, original, day, _ = documents[column]
-        verdict = float(found.scores[row, column]), bool(found.learned[row, column])
-        deliveries.append(Delivery(profiles[row], original or pk, pk, day, *verdict))
+        score, is_learned = float(found.scores[row, column]), bool(found.learned[row, column])
+        delivery = Delivery(profiles[row], original or pk, pk, day, Reason.STORY, score < LOOSE)
+        deliveries.append(delivery._replace(score=score, is_learned=is_learned))
     return deliveries, found.trackers

@@ -1,37 +1,38 @@
 """The pipeline's stage for followed stories: all of a corpus's trackers against a batch."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 from django.db.models import Q, QuerySet
 
 from catalog import rows
-from catalog.corpus import blobs, order
+from catalog.corpus import blobs
 from catalog.corpus.batch import Batch
 from catalog.corpus.models import Document
 from catalog.topics.models import Event, Report
 from portal.profiles import stories
-from portal.profiles.models import Match, Story, Vote
-from portal.profiles.stories import Delivery, Known
+from portal.profiles.deliveries import Delivery, Known
+from portal.profiles.models import Story, Vote
 
 
-def track_stories(batch: Batch) -> None:
-    followed = Story.objects.filter(profile__corpus=batch.corpus).order_by("pk")
+def track_stories(batch: Batch, is_new: bool) -> Callable[[], list[Delivery]]:
+    """Call the result for the deliveries once the batch's events have been written."""
+    stored_stories = Story.objects.filter(profile__corpus=batch.corpus).order_by("pk")
+    followed = stored_stories.filter(profile__is_paused=False)
     revisions = followed.values_list("pk", "revision")
     seen = list(revisions)
     batch.conditions.append(lambda: list(revisions.all()) == seen)
-    if not seen or not batch.entries:
-        return
-    if batch.entries[0].sequence <= order.cursor_of(batch.corpus).processed:
+    if not is_new:
         # Old documents are gone over again, and their terms may no longer be the trackers'.
-        batch.writes.append(lambda: followed.update(tracker=b""))
-        return
+        batch.writes.append(lambda: stored_stories.update(tracker=b""))
+    if not (seen and is_new):
+        return list
     from engine.filtering.tracker import Tracker
 
     fresh = {e.id: Known(e.id, e.duplicate_of, e.day, e.tokens) for e in batch.entries}
     documents, background = list(fresh.values()), stories.background_of(batch.corpus)
     vectors = background.learn([one.tokens for one in documents], [one.day for one in documents])
-    chosen = _chosen(batch.ids)
-    outdated = {profile for profile, _ in chosen}
+    outdated = {profile for profile, _ in chosen(batch.ids)}
     stored, trackers = {}, {}
     for story in followed.select_related("profile"):
         if story.tracker and story.pk not in outdated:
@@ -44,18 +45,14 @@ def track_stories(batch: Batch) -> None:
     statistics = background.dump()
 
     def write() -> None:
-        due = [*_reports(followed.all(), batch.ids), *deliveries]
-        kept = chosen | {(one.profile, one.document) for one in due}
-        edited = Match.objects.filter(document__in=rows.among(fresh), profile__story__isnull=False)
-        stories.keep_only(edited, kept)
-        stories.deliver(due)
         rows.update(Story, ["tracker"], changed)
         blobs.write(batch.corpus, stories.BACKGROUND, statistics)
 
     batch.writes.append(write)
+    return lambda: [*_reports(followed.all(), batch.ids), *deliveries]
 
 
-def _chosen(documents: list[int]) -> set[tuple[int, int]]:
+def chosen(documents: list[int]) -> set[tuple[int, int]]:
     """The (profile, document) pairs of the examples and votes among these documents."""
     among = rows.among(documents)
     examples = Story.examples.through.objects.filter(document__in=among)

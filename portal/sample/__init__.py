@@ -18,7 +18,7 @@ from catalog.jobs.models import Job
 from engine.text.language import SUPPORTED
 from portal import pipeline
 from portal.accounts.models import User
-from portal.profiles import matching
+from portal.profiles import editing
 from portal.profiles.models import Profile
 
 DESCRIPTION = "A sample of invented news. Every person, place, firm and source in it is fictional."
@@ -50,6 +50,6 @@ def load(reader: User, run: Callable[[Job], object]) -> Corpus:
     lines = "\n".join(json.dumps(_row(item, timezone.localdate())) for item in items())
     run(pipeline.start_import(corpus, "sample.jsonl", BytesIO(lines.encode())))
     run(pipeline.TRAIN.request(corpus.pk, options={}))
-    matching.save(Profile(corpus=corpus, user=reader, name=PROFILE[0], query=PROFILE[1]))
+    editing.save(Profile(corpus=corpus, user=reader, name=PROFILE[0], query=PROFILE[1]))
     Membership.objects.create(corpus=corpus, user=reader, role=Role.ADMINISTRATOR)
     return corpus

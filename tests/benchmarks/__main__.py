@@ -7,7 +7,7 @@ from importlib import import_module
 import django
 from django.db import connection
 
-BENCHMARKS = ("text", "svm", "evaluate", "detection", "pipeline")
+BENCHMARKS = ("text", "svm", "evaluate", "detection", "pipeline", "matcher", "profiles")
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()

@@ -12,7 +12,7 @@ from engine.classify.filer import train
 from engine.text.analysis import analyse
 from engine.text.tokens import Text
 from portal.accounts.models import User
-from portal.profiles import matching
+from portal.profiles import editing
 from portal.profiles.models import Profile
 from tests.benchmarks.measuring import Comparison, read_set
 from tests.benchmarks.text import mecab
@@ -34,7 +34,7 @@ def ready_desk(rows, query):
     fields = {"options": {}, "examples": len(labels), "documents": 0, "is_automatic": False}
     versions.publish(versions.add(desk.corpus, versions.Trained(model).contents(), **fields))
     user = User.objects.create(username=desk.corpus.name)
-    matching.save(Profile(corpus=desk.corpus, user=user, name=query, query=query))
+    editing.save(Profile(corpus=desk.corpus, user=user, name=query, query=query))
     return desk
 
 
@@ -73,8 +73,8 @@ def bulk_create_seconds(rows):
     return seconds(store)
 
 
-def best(*works):
-    return list(map(min, zip(*([work() for work in works] for _ in range(ROUNDS)), strict=True)))
+def best(*works, rounds=ROUNDS):
+    return list(map(min, zip(*([work() for work in works] for _ in range(rounds)), strict=True)))
 
 
 def measure():

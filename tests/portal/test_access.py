@@ -8,6 +8,7 @@ from engine.evaluate.sweeps import Trial
 from portal import urls
 from portal.accounts import welcome
 from portal.accounts.models import User
+from portal.briefings.models import Briefing
 from portal.changes import labelling
 from portal.management.verb import run_job
 from portal.profiles import following
@@ -21,7 +22,12 @@ ROUTES = {
         first-stories document:document why:document link bulletin:bulletin""",
     OWNER: """profiles new-profile inbox:profile edit-profile:profile *mark-read:profile
         *delete-profile:profile *follow:kind:event choose-story:document *vote:profile:document
-        *add-example:profile:document *remove-example:profile:document""",
+        *add-example:profile:document *remove-example:profile:document all-inboxes *mark saved
+        *save:document *import-profile *pause-profile:profile *copy-profile:profile
+        export-profile:profile learned:profile *tune-profile:profile why-delivered:profile
+        alerts:profile briefings briefing:briefing print-briefing:briefing
+        download-briefing:briefing:format *delete-briefing:briefing *remove-from-briefing:item
+        *restore-to-briefing:item *brief-event:event *brief-document:document""",
     Role.EDITOR: """*label:document history *undo:edit upload jobs *cancel-job:job *resume-job:job
         models model:version *publish:version policies policy:category review *review-decide compare
         *start-comparison *stop-comparison comparison:comparison export-comparison:comparison
@@ -48,14 +54,18 @@ def visit(desk, client, monkeypatch):
         "edit": labelling.label(desk.member(Role.EDITOR), document, sport, True).pk,
         "job": desk.corpus.jobs.first().pk,
         "comparison": run_job(COMPARE.request(desk.corpus.pk)).pk,
-    } | {"version": 1, "run": 0, "kind": "event"}
+    } | {"version": 1, "run": 0, "kind": "event", "format": "csv"}
 
     def visit(route, user, owner=None, corpus="main"):
         name, *named = route.lstrip("*").split(":")
+        reader = owner or user or desk.member(Role.READER)
         if "profile" in named:
-            ids["profile"] = following.follow(
-                owner or user or desk.member(Role.READER), document
-            ).pk
+            ids["profile"] = following.follow(reader, document).pk
+        if {"briefing", "item"} & set(named):
+            briefing = Briefing.objects.create(corpus=desk.corpus, user=reader)
+            ids.update(
+                briefing=briefing.pk, item=briefing.items.create(document=document, position=0).pk
+            )
         client.force_login(user) if user else client.logout()
         address = reverse(name, args=[corpus, *map(ids.get, named)])
         form = {"category": sport.pk, "verdict": "yes", "a": document.pk}
@@ -95,7 +105,7 @@ def test_nothing_is_reached_through_another_corpus_or_by_another_user(desk, visi
     for route in NEEDS:
         if ":" in route or route == "link":
             assert visit(route, outsider, corpus="other") == 404, route
-        if ":profile" in route:
+        if {"profile", "briefing", "item"} & set(route.split(":")[1:]):
             assert visit(route, desk.member(Role.EDITOR), desk.member(Role.READER)) == 404, route
 
 

@@ -7,7 +7,7 @@ from django.urls import reverse
 from catalog.corpus.models import Role
 from catalog.topics.models import Event, Report, Topic
 from portal import pipeline
-from portal.profiles import following
+from portal.profiles import following, voting
 from portal.profiles.models import Story
 from tests.desk import Desk
 from tests.news import COMET, SOUP, item, json_lines, labelled, overnight
@@ -44,7 +44,7 @@ def post(client, name, /, *arguments, **form):
 
 def shown(client, profile, query=""):
     page = client.get(reverse("inbox", args=["main", profile.pk]) + query)
-    return {card.id for card in page.context["cards"]}
+    return {entry.card.id for entry in page.context["entries"]}
 
 
 @pytest.mark.parametrize("kind", ["document", "event", "topic"])
@@ -126,7 +126,7 @@ def test_a_vote_made_while_a_batch_is_under_way_counts(desk, reader, monkeypatch
     def process_then_vote(batch):
         process(batch)
         if not profile.votes.exists():
-            following.vote(profile.story, desk.document("brenmouth-5"), False)
+            voting.vote(profile, desk.document("brenmouth-5"), "no")
 
     monkeypatch.setattr(pipeline, "process", process_then_vote)
     desk.load([ELSEWHERE[1], DEAL])
@@ -177,9 +177,8 @@ def test_edits_deletions_and_training_leave_a_story_right(desk, reader):
 
 def test_a_story_is_its_owners_alone_and_can_be_renamed(desk, client, reader):
     profile, more = following.follow(reader, desk.document("strike")), desk.document("more").pk
-    assert "<h1>Docks</h1>" in post(client, "edit-profile", profile.pk, name="Docks").text
+    assert "<h1>Docks</h1>" in post(client, "edit-profile", profile.pk, name="Docks", follows=1).text
     assert post(client, "vote", profile.pk, more, verdict="maybe").status_code == 400
-    assert post(client, "vote", profile.pk, desk.document("comet").pk).status_code == 404
     assert post(client, "follow", "category", more).status_code == 404
     client.force_login(desk.member(Role.EDITOR))
     for name in ("vote", "add-example", "remove-example"):

@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from catalog.corpus.models import Role
-from portal.profiles import matching
+from portal.profiles import editing
 from portal.profiles.models import Profile
 from tests.desk import Desk
 from tests.news import item, labelled, overnight
@@ -32,8 +32,11 @@ def every_page(desk, page, key):
         user=desk.member(Role.ADMINISTRATOR),
         name=MARKUP,
         query="alert OR rates",
+        description=MARKUP,
+        exclusions=f'"not {MARKUP.replace(chr(34), "")}"',
+        struck={"items": MARKUP},
     )
-    matching.save(profile)
+    editing.save(profile)
     event, category = document.report.event, document.labels.first().category_id
     return [
         *(
@@ -46,6 +49,7 @@ def every_page(desk, page, key):
                 "breadth",
                 "categories",
                 "profiles",
+                "all-inboxes",
                 "jobs",
             ]
         ),
@@ -56,6 +60,9 @@ def every_page(desk, page, key):
         lambda: page("document", document.pk, q="alert"),
         lambda: page("why", document.pk),
         lambda: page("inbox", profile.pk),
+        lambda: page("edit-profile", profile.pk),
+        lambda: page("learned", profile.pk),
+        lambda: page("why-delivered", profile.pk, document=document.pk),
     ]
 
 
@@ -155,7 +162,7 @@ def test_a_narrowed_search_makes_a_profile_that_finds_the_same(desk, page, clien
 def test_opening_a_match_marks_it_read(desk, page):
     desk.load(overnight())
     profile = Profile(corpus=desk.corpus, user=desk.member(Role.ADMINISTRATOR), query="dockers")
-    matching.save(profile)
+    editing.save(profile)
     page("document", desk.document("strike").pk)
     assert "1 unread" in page("inbox", profile.pk)
 

@@ -3,14 +3,14 @@ import pytest
 from catalog.corpus.models import Role
 from portal import pipeline
 from portal.changes import categories, category_edits
-from portal.profiles import matching
+from portal.profiles import editing
 from portal.profiles.models import Profile
 from tests.news import FINANCE, about, labelled, overnight
 
 
 def profile_of(desk, query):
     profile = Profile(corpus=desk.corpus, user=desk.member(Role.READER), name="Mine", query=query)
-    matching.save(profile)
+    editing.save(profile)
     return profile
 
 
@@ -65,7 +65,7 @@ def test_changing_the_query_changes_the_inbox(desk):
     desk.load(overnight())
     profile = profile_of(desk, "dockers")
     profile.query = "comet"
-    matching.save(profile)
+    editing.save(profile)
     assert inbox(profile) == ["comet"]
 
 

@@ -1,6 +1,7 @@
 // Keys for the review queue. They press the page's own buttons, and forms are sent in the background.
+import { NOTICES, failure, isShortcut, keyOf, load } from "./keyboard.js";
+
 const review = document.querySelector(".review");
-const NOTICES = "main > .notice[role=status]";
 const COMPLETING = ["accept", "only", "complete"];
 const AHEAD = 3; // documents left when the next round is fetched
 
@@ -15,18 +16,7 @@ const tick = (section) => section.querySelector("[type=checkbox]");
 
 // Requests go one at a time and in order, while the editor reads on.
 function later(task) {
-  work = work.then(task).catch(() => {
-    const notice = Object.assign(document.createElement("div"), { className: "notice error", role: "status" });
-    notice.append(review.dataset.failure);
-    announce([notice]);
-  });
-}
-
-async function load(address, options) {
-  const response = await fetch(address, options);
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (!response.ok || !page.getElementById("tail")) throw new Error(response.statusText);
-  return page;
+  work = work.then(task).catch(() => announce([failure(review.dataset.failure)]));
 }
 
 function announce(notices) {
@@ -54,7 +44,7 @@ function step(direction) {
 async function extend() {
   const link = byId("tail").querySelector("[rel=next]");
   if (!link || !sections().slice(-AHEAD).includes(byId(current))) return;
-  const page = await load(link.href);
+  const page = await load("tail", link.href);
   byId("queue").append(...[...page.querySelectorAll(".pending")].filter(({ id }) => !byId(id)));
   byId("tail").replaceWith(page.getElementById("tail"));
 }
@@ -71,7 +61,7 @@ async function post(address, body, ids) {
   const back = new URL(byId("bulk").elements.next.value, location);
   back.searchParams.set("round", ids.map((id) => id.slice(1)).join("-"));
   body.set("next", back.pathname + back.search);
-  const page = await load(address, { method: "POST", body });
+  const page = await load("tail", address, { method: "POST", body });
   const notices = [...page.querySelectorAll(NOTICES)];
   const undoing = page.querySelector(`${NOTICES} form`);
   if (undoing) undoable.push({ address: undoing.getAttribute("action"), ids });
@@ -131,12 +121,9 @@ const COMMANDS = {
   },
 };
 
-// With a Korean or Russian layout switched on, a letter goes by its place on the keyboard.
-const keyOf = ({ key, code }) => (/^Key/.test(code) && !/^[ -~]$/.test(key) ? code[3].toLowerCase() : key);
-
 function onKey(event) {
   const [key, id, { target }] = [keyOf(event), current, event];
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  if (!isShortcut(event)) return;
   if (key === "Escape") return visit(current);
   if (target.matches("input:not([type=checkbox])")) {
     if (key !== "Enter" || !event.shiftKey || target.name !== "named") return;

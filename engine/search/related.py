@@ -1,0 +1,51 @@
+"""Terms that occur together with a query's hits. Cheap to import."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Sequence
+from typing import NamedTuple
+
+from engine.search.index import Reader
+from engine.text.tokens import Tokens, has_weight
+
+CANDIDATES = 400  # the commonest terms of the hits, whose frequencies are looked up
+
+# Of the documents with both, with the query, with the term, and all of them.
+MEASURES: dict[str, Callable[[float, int, int, int], float]] = {
+    "cosine": lambda both, a, b, n: both / math.sqrt(a * b),
+    "jaccard": lambda both, a, b, n: both / (a + b - both),
+    "dice": lambda both, a, b, n: 2 * both / (a + b),
+    "conditional-probability": lambda both, a, b, n: (both / a + both / b) / 2,
+    "mutual-information": lambda both, a, b, n: math.log2(n * both / (a * b)),
+}
+
+
+class Related(NamedTuple):
+    term: str
+    word: str  # its commonest spelling
+    strength: float
+
+
+def related_terms(
+    sample: Sequence[Tokens],
+    hits: int,
+    reader: Reader,
+    measure: str = "cosine",
+    without: Container[str] = (),
+) -> list[Related]:
+    """Strongest first, from a sample of that many hits: those commoner there than elsewhere."""
+    together, spellings = Counter[str](), defaultdict[str, Counter[str]](Counter)
+    for document in sample:
+        written = dict(zip(document.terms.split(), document.words.split(), strict=True))
+        together.update(term for term in written if has_weight(term) and term[0].isalpha())
+        for term, word in written.items():
+            spellings[term][word] += 1
+    found, total = [], reader.searcher.num_docs
+    for term, count in together.most_common(CANDIDATES):
+        if count > 1 and len(term) > 1 and term not in without:
+            frequency = reader.frequency(term)
+            both = min(count * hits / len(sample), frequency)
+            if both * total > hits * frequency:
+                word = spellings[term].most_common(1)[0][0].replace("_", " ")
+                found.append(Related(term, word, MEASURES[measure](both, hits, frequency, total)))
+    return sorted(found, key=lambda one: (-one.strength, one.term))

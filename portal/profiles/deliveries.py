@@ -1,0 +1,66 @@
+"""What profiles read of a document, and what they put in an inbox."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from catalog import rows
+from catalog.corpus.models import Document
+from engine.text.tokens import Tokens
+from portal.profiles.models import Match, Reason
+
+BACKFILL = 200  # the newest past documents that a new or changed profile starts with
+
+
+class Refused(Exception):
+    """Its message tells the reader what to change."""
+
+
+class Known(NamedTuple):
+    """A batch's entry has the same."""
+
+    id: int
+    duplicate_of: int | None
+    day: float
+    tokens: Tokens
+
+
+class Score(NamedTuple):
+    """The learner's. From 0 up it means: deliver."""
+
+    value: float
+    is_unwanted: bool  # it is clearly like what the reader rejected
+
+
+class Delivery(NamedTuple):
+    profile: int
+    original: int
+    document: int
+    day: float
+    reason: str
+    is_loose: bool = False
+    rank: float = 0
+    score: float | None = None
+    is_learned: bool = False
+
+
+def read(ids: Iterable[int]) -> dict[int, Known]:
+    """Those of the documents that have been analysed."""
+    found: Any = Document.objects.filter(pk__in=rows.among(ids), analysis__isnull=False)
+    fields = ["pk", "duplicate_of", "day", *(f"analysis__{field}" for field in Tokens._fields)]
+    return {row[0]: Known._make((*row[:3], Tokens(*row[3:]))) for row in found.values_list(*fields)}
+
+
+def decide(profile: int, document: Known, is_asked: bool, score: Score | None) -> Delivery | None:
+    """What was asked for always arrives; the learner ranks it, and adds to it."""
+    place = profile, document.duplicate_of or document.id, document.id, document.day
+    if is_asked:
+        rank, is_unwanted = score or (0, False)
+        return Delivery(*place, Reason.ASKED.value, is_unwanted, rank)
+    if score and score.value >= 0:
+        return Delivery(*place, Reason.LEARNED.value, False, score.value)
+    return None
+
+
+def deliver(deliveries: Iterable[Delivery]) -> None:
+    """Of a document and its copies, only the first to come is kept; a firm one before a loose."""
+    rows.insert(Match, Delivery._fields, sorted(deliveries, key=lambda one: one.is_loose))

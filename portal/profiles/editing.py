@@ -1,0 +1,184 @@
+"""What a reader does to a profile, and how its inbox follows."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+from catalog import rows
+from catalog.corpus import changelog
+from catalog.corpus.models import Document
+from catalog.search.finding import Finder
+from catalog.search.index import Index
+from engine.search.query import QueryError
+from engine.text.tokens import has_weight
+from portal.profiles import following
+from portal.profiles.criteria import exclusions_of
+from portal.profiles.deliveries import Refused, deliver
+from portal.profiles.learning import Learner
+from portal.profiles.models import Learned, Match, Profile, Reason, Story, Vote
+from portal.profiles.past import Past, Verdict
+
+DEFINITION = ("description", "query", "examples", "subjects", "sources", "languages", "exclusions")
+TUNING = ("options", "pinned", "struck", "is_paused")
+RANKED = 1000  # the newest unread matches, which are ranked again after a vote
+
+
+def bind(profile: Profile, complain: Callable[[str, QueryError], object] | None = None) -> None:
+    """Check its queries, and note the categories that they name."""
+    finder, known, profile.categories = Finder(profile.corpus), profile.categories, {}
+
+    def named(name: str) -> list[int]:
+        return profile.categories.setdefault(name, known.get(name) or finder.categories(name))
+
+    texts = [("exclusions", text) for text in exclusions_of(profile.exclusions)]
+    for field, text in [("query", profile.query), *texts]:
+        try:
+            finder.evaluator.matching(text, named)
+        except QueryError as error:
+            if not complain:
+                raise
+            complain(field, error)
+
+
+def save(profile: Profile) -> None:
+    """Save a profile and fill its inbox from the past. Raises `QueryError` for a bad query."""
+    bind(profile)
+    before = Profile.objects.filter(pk=profile.pk).values(*DEFINITION, *TUNING).first() or {}
+    changed = {n for n in (*DEFINITION, *TUNING) if before.get(n) != getattr(profile, n)}
+    learned = Learner(profile.corpus).learn(profile) if changed else None
+    with transaction.atomic():
+        changelog.lock(profile.corpus)  # a batch now either sees this profile or is in the past
+        if before:
+            profile.revision = F("revision") + int(bool(changed))
+        profile.save()
+        profile.refresh_from_db(fields=["revision"])
+        if changed:
+            _keep(profile, learned)
+    if changed:
+        _refill(profile, learned, is_redefined=not changed.isdisjoint(DEFINITION))
+        if (story := profile.followed) and not profile.is_paused:
+            following.fill(story)
+
+
+def relearn(profile: Profile) -> None:
+    """After a vote. If another vote or an edit overtakes this one, that one's result stands."""
+    state = Profile.objects.filter(pk=profile.pk).values_list("revision", "votes").order_by("votes")
+    seen = list(state)
+    profile.refresh_from_db()
+    learned = Learner(profile.corpus).learn(profile)
+    with transaction.atomic():
+        changelog.lock(profile.corpus)
+        if list(state.all()) != seen or not (_keep(profile, learned) or learned):
+            return
+    _refill(profile, learned, is_redefined=False)
+
+
+def _keep(profile: Profile, learned: Learned | None) -> bool:
+    """Say whether it takes the place of earlier weights."""
+    replaced, _kinds = Learned.objects.filter(pk=profile.pk).delete()
+    if learned:
+        learned.profile = profile
+        learned.save(force_insert=True)
+    return bool(replaced)
+
+
+def _refill(profile: Profile, learned: Learned | None, is_redefined: bool) -> None:
+    """Judge its matches again, and add those that the past now offers. Nobody is alerted."""
+    listed = profile.matches.annotate(is_voted=Match.objects.all().with_vote()).order_by("-day")
+    matches = {m.document_id: m for m in (listed if is_redefined else _unread(listed))}
+    finder = Finder(profile.corpus, Index(profile.corpus).reader(wait=is_redefined))
+    past = Past(profile, bytes(learned.weights) if learned else None, finder)
+    lapsed, ranked = [], []
+    for verdict in past.judge(matches):
+        match = matches[verdict.document.id]
+        if (is_loose := _looseness(match, verdict, is_redefined)) is None:
+            lapsed.append(match.pk)
+        else:
+            ranked.append((verdict.score.value if verdict.score else 0, is_loose, match.pk))
+    due = [] if profile.is_paused else [one.delivery for one in past.found if one.delivery]
+    with transaction.atomic():
+        changelog.lock(profile.corpus)
+        stamp = learned.stamp if learned else None
+        unchanged = Profile.objects.filter(revision=profile.revision, pk=profile.pk)
+        if not (unchanged if is_redefined else unchanged.filter(learned__stamp=stamp)).exists():
+            return
+        Match.objects.filter(pk__in=rows.among(lapsed)).delete()
+        rows.update(Match, ["rank", "is_loose"], ranked)
+        present = Document.objects.filter(pk__in=rows.among(one.document for one in due))
+        ids = set(present.values_list("pk", flat=True))
+        deliver(one for one in reversed(due) if one.document in ids)
+        profile.matches.filter(document__in=rows.among(profile.examples)).update(is_read=True)
+
+
+def _unread(matches: Any) -> Any:
+    return matches.filter(is_read=False)[:RANKED]
+
+
+def _looseness(match: Any, verdict: Verdict, is_redefined: bool) -> bool | None:
+    """None if it leaves the inbox. A vote alone never removes what has been delivered."""
+    if verdict.is_barred:
+        return None
+    if match.is_voted or verdict.is_firm:
+        return False
+    if match.reason == Reason.STORY:
+        return match.is_loose
+    return None if is_redefined and not verdict.delivery else True
+
+
+def mark_word(profile: Profile, action: str, word: str, term: str = "") -> None:
+    """Pin, strike or release a term, or those of a word that the reader typed. Unsaved."""
+    word, term = (" ".join(one.replace("\0", " ").split())[:100] for one in (word, term))
+    typed = (
+        zip(*(part.split() for part in one[1:]), strict=True)
+        for one in Learner(profile.corpus).analyse([word])
+    )
+    terms = {term: word} if term else {t: w for pairs in typed for w, t in pairs if has_weight(t)}
+    if not terms:
+        raise Refused(_("Give a word that carries meaning; “the” and its like never count."))
+    for name, marks in (("pin", profile.pinned), ("strike", profile.struck)):
+        for one, written in terms.items():
+            marks.pop(one, None)
+            if name == action:
+                marks[one] = written
+
+
+def stop_following(profile: Profile) -> None:
+    with transaction.atomic():
+        changelog.lock(profile.corpus)
+        profile.matches.unvoted().filter(reason=Reason.STORY).delete()
+        Story.objects.filter(pk=profile.pk).delete()
+    profile.refresh_from_db()
+    relearn(profile)
+
+
+def copy(profile: Profile, user: Any) -> Profile:
+    """With its votes and its story, but private, and without alerts."""
+    fields = {name: getattr(profile, name) for name in (*DEFINITION, *TUNING, "categories")}
+    name = (_("Copy of %s") % profile.name)[:100]
+    made = Profile(corpus=profile.corpus, user=user, name=name, **fields | {"is_paused": False})
+    votes = profile.votes.order_by("pk").values_list("document", "is_relevant")
+    subjects = following.subjects_of(profile.followed) if profile.followed else []
+    return create(made, list(votes), subjects)
+
+
+def create(
+    profile: Profile, votes: list[tuple[int, bool | None]], subjects: list[following.Subject]
+) -> Profile:
+    """A new profile that starts from these votes, and follows these subjects as one story."""
+    save(profile)
+    rows.insert(Vote, ["profile", "is_sample", "document", "is_relevant"], _of(profile, votes))
+    if subjects:
+        following.follow(profile.user, subjects[0], profile)
+    for example in subjects[1:]:
+        following.add_example(profile.story, example)  # type: ignore[arg-type]
+    if votes:
+        relearn(profile)
+        profile.matches.filter(document__votes__profile=profile).update(is_read=True)
+    return profile
+
+
+def _of(profile: Profile, votes: list[tuple[int, bool | None]]) -> list[tuple[Any, ...]]:
+    return [(profile.pk, False, *vote) for vote in votes]
