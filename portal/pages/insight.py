@@ -22,6 +22,7 @@ from portal.profiles import editing, learning, record, why
 from portal.profiles.past import Past
 
 FOR, AGAINST, REASONS, CANDIDATES = 20, 10, 8, 5  # how many are shown
+TELLING = 1.0  # log odds; a word that adds less to a score gets no full bar
 EAGERNESS = {
     -2: gettext_lazy("Far fewer"),
     -1: gettext_lazy("Fewer"),
@@ -31,9 +32,9 @@ EAGERNESS = {
 }
 
 
-def _bars(words: list[Any], most: int, sign: int) -> list[tuple[Any, int]]:
+def _bars(words: list[Any], most: int, sign: int, peak: float = 0) -> list[tuple[Any, int]]:
     """The strongest words of one sign, each with its percentage of the strongest of all."""
-    peak = max((abs(word.weight) for word in words), default=0)
+    peak = max([peak, *(abs(word.weight) for word in words)])
     chosen = [word for word in words if word.weight * sign > 0][:most]
     return [(word, math.ceil(100 * abs(word.weight) / peak)) for word in chosen]
 
@@ -102,8 +103,8 @@ def explain(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
             "odds": score and math.exp(min(abs(score.value), 20)),
             "level": score and round(100 / (1 + math.exp(-max(min(score.value, 20), -20) / 2))),
             "sides": [
-                (_("For"), _bars(reason.words, REASONS, 1)),
-                (_("Against"), _bars(reason.words, REASONS, -1)),
+                (_("For"), _bars(reason.words, REASONS, 1, TELLING)),
+                (_("Against"), _bars(reason.words, REASONS, -1, TELLING)),
             ],
         }
     context |= {"profile": profile, "tab": "why", "is_owner": profile.user_id == request.user.pk}
