@@ -16,6 +16,10 @@ def warm_up() -> None:
 
     from engine.classify.examples import Example
     from engine.classify.filer import train
+    from engine.filtering.backdrop import Backdrop
+    from engine.filtering.learning import Lesson, learn
+    from engine.filtering.matcher import Matcher
+    from engine.filtering.settings import Settings
     from engine.search.copies import find_originals, sketch
     from engine.topics.detection import detect
     from engine.topics.rarity import Rarity
@@ -26,3 +30,6 @@ def warm_up() -> None:
     detect(documents, [0] * len(documents), [], Rarity(), review=Review())
     examples = [Example(tokens, frozenset([at % 2])) for at, tokens in enumerate(documents)]
     train(examples, {0: None, 1: None}).file(documents)
+    backdrop = Backdrop.of(documents)
+    profile = learn(Lesson(examples=documents[:1]), backdrop, Settings())
+    Matcher([profile], backdrop).match(documents)

@@ -12,9 +12,9 @@ from engine.filtering.backdrop import Backdrop, count_parts
 from engine.text.tokens import Tokens
 
 HALF_LIFE = 100  # later votes, after which a vote counts half
-ALIKE = 0.15  # the cosine from which a vote bears on another
-TURN = 0.7  # the cosines of unopposed contrary votes, added up, that overrule an earlier one
-OVERRULED = 0.002  # what is left of its trust: less than a document of the backdrop has
+ALIKE = (0.03, 0.09)  # the cosines at which a vote begins to bear on another, and does so fully
+GRACE = 2.5  # noes on its like that a yes withstands; each further one halves it
+MOST_HALVINGS = 20  # so that a cost stays far from underflow
 
 
 class Fit(NamedTuple):
@@ -45,7 +45,7 @@ class Judged:
         is_liked = np.array([True] * len(examples) + [is_yes for _, is_yes in votes], bool)
         is_vote = np.arange(len(is_liked)) >= len(examples)
         ages = np.arange(len(is_liked))[::-1] * is_vote
-        trust = 0.5 ** (ages / HALF_LIFE) * np.where(_is_overruled(rows, is_liked), OVERRULED, 1)
+        trust = 0.5 ** np.minimum(ages / HALF_LIFE + _wear(rows, is_liked), MOST_HALVINGS)
         return cls(rows, backdrop.sample(counts.hashes), counts.hashes, is_liked, is_vote, trust)
 
     def without(self, hashes: Hashes) -> "Judged":
@@ -57,15 +57,11 @@ class Judged:
         return replace(self, rows=rows, sample=sample, hashes=self.hashes[kept])
 
 
-def _is_overruled(rows: csr_array, is_liked: Bools) -> Bools:
-    """Whether the verdicts on documents like each one used to agree with it, and have turned.
+def _wear(rows: csr_array, is_liked: Bools) -> Floats:
+    """For each yes, the surplus of noes in the latest votes on similar documents. Page 1954.
 
-    A lone no among yeses is not overruled by more yeses: it marks where the interest ends.
+    Noes need no such rule: the line is drawn so low that later yeses outweigh them anyway.
     """
-    cosines = (rows @ rows.T).toarray()
-    cosines[cosines < ALIKE] = 0
-    agreeing = cosines * (is_liked[:, None] == is_liked)
-    is_after_last = agreeing[:, ::-1].cumsum(axis=1)[:, ::-1] == 0
-    contrary = cosines - agreeing
-    since, before = (contrary * is_after_last).sum(axis=1), (contrary * ~is_after_last).sum(axis=1)
-    return (since >= TURN) & (agreeing.sum(axis=1) > before)
+    bearing = np.triu(np.interp((rows @ rows.T).toarray(), ALIKE, (0, 1)), 1)
+    surplus = (bearing * np.where(is_liked, -1, 1))[:, ::-1].cumsum(axis=1)
+    return is_liked * (surplus.max(axis=1, initial=GRACE) - GRACE)

@@ -17,10 +17,11 @@ from engine.filtering.stated import described, fallback, pinned
 from engine.filtering.threshold import shift
 from engine.text.tokens import Tokens
 
-MOST_VOTES = 300
+MOST_VOTES = 300  # the latest; an older one would count an eighth at most
+# Round values from a flat optimum on the streams in docs/profiles-method.md.
 TERMS, FEWER_TERMS = 300, 100  # kept of the main facet, and of the others
 SLOPE = 20.0  # log odds for each unit of a method's score
-LEAST_BAR = 1.6  # log odds; however many the yeses, a document must have something in its favour
+LEAST_BAR = 2.0  # log odds; however many the yeses, a document must have something in its favour
 CLEARLY = 0.15  # the score from which a document is like the rejected ones
 EAGERNESS = 1.25  # times that each step towards "more" multiplies what speaks for a document
 

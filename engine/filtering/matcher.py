@@ -17,7 +17,7 @@ from engine.vectors.counts import Counts
 
 AT_ONCE = 2048  # documents, so that a facet's sums stay in the processor's nearest cache
 ROOM = 1 << 18  # pairs that the kernel finds before it hands them over
-DENSE = 1 / 24  # a feature of more documents than this is quicker to add as a whole row
+DENSE = 1 / 10  # a feature of more documents than this is quicker to add as a whole row
 
 _GUARDED = int(Kind.GUARDED)
 
@@ -89,6 +89,7 @@ class Matcher:
         starts[numbers], ends[numbers] = columns.indptr[used], columns.indptr[used + 1]
         is_dense = (ends - starts)[numbers] > max(DENSE * columns.shape[0], 4)
         rows[numbers[is_dense]] = np.arange(is_dense.sum())
+        ends[numbers[is_dense]] = 0  # no entries besides
         dense = columns[:, used[is_dense]].T.toarray(order="C")
         return _Index(rows, dense, starts, ends, columns.indices.astype(np.uint16), columns.data)
 
@@ -97,52 +98,59 @@ def _room(size: int) -> Found:
     return Found(*(np.empty(size, kind) for kind in (np.int32, np.int32, np.float32, np.bool_)))
 
 
-@njit(inline="always")
+@njit(fastmath=True)
 def _add_up(profiles: _Profiles, facet: int, index: _Index, sums: Floats) -> None:
     rows, dense, starts, ends, documents, values = index
-    sums[:] = profiles.biases[facet]
-    for entry in range(profiles.bounds[facet], profiles.bounds[facet + 1]):
+    start, end, bias = profiles.bounds[facet], profiles.bounds[facet + 1], profiles.biases[facet]
+    for document in range(len(sums)):
+        sums[document] = bias
+    # Dense rows are added four at a time, so that the sums are read and written less often.
+    whole, factors = np.zeros(end - start + 4, np.uint32), np.zeros(end - start + 4, np.float32)
+    count = 0
+    for entry in range(start, end):
         feature, weight = profiles.features[entry], profiles.weights[entry]
-        row = rows[feature]
-        if row >= 0:
-            for document in range(len(sums)):
-                sums[document] += weight * dense[row, document]
-        else:
-            for at in range(np.uint64(starts[feature]), np.uint64(ends[feature])):
-                sums[documents[at]] += weight * values[at]
+        if rows[feature] >= 0:
+            whole[count], factors[count] = rows[feature], weight
+            count += 1
+        for at in range(np.uint64(starts[feature]), np.uint64(ends[feature])):
+            sums[documents[at]] += weight * values[at]
+    for at in range(0, count, 4):
+        a, b, c, d = whole[at], whole[at + 1], whole[at + 2], whole[at + 3]
+        p, q, r, s = factors[at], factors[at + 1], factors[at + 2], factors[at + 3]
+        for to in range(len(sums)):
+            sums[to] += p * dense[a, to] + q * dense[b, to] + r * dense[c, to] + s * dense[d, to]
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, fastmath=True)
 def _match(
     profiles: _Profiles, index: _Index, bounds: Ints, asked: Ints, first: int, found: Found
 ) -> tuple[int, int]:
     """Go on from a profile while there is room. Returns the next one, and the number of pairs."""
-    width, size, zero = index.dense.shape[1], 0, np.float32(0)
+    width, size, zero, least = index.dense.shape[1], 0, np.float32(0), np.float32(-NEAR)
     sums, best = np.empty(width, np.float32), np.empty(width, np.float32)
-    dislike, is_asked = np.empty(width, np.float32), np.zeros(width, np.bool_)
+    dislike, is_asked = np.zeros(width, np.float32), np.zeros(width, np.bool_)
+    owners, documents, scores, is_unwanted = found
     for profile in range(first, len(bounds) - 1):
-        if size + width > len(found.scores):
+        if size + width > len(scores):
             return profile, size
-        best[:] = -np.inf
         start, end = profiles.firsts[profile], profiles.firsts[profile + 1]
-        dislike[:] = 0
         if bounds[profile] < bounds[profile + 1] or _GUARDED in profiles.kinds[start:end]:
             _add_up(profiles, start, index, dislike)
         for facet in range(start + 1, end):
             _add_up(profiles, facet, index, sums)
-            guard = np.float32(profiles.kinds[facet] == _GUARDED)
+            guard, is_first = np.float32(profiles.kinds[facet] == _GUARDED), facet == start + 1
             for document in range(width):
                 score = sums[document] - guard * max(dislike[document], zero)
-                best[document] = max(best[document], score)
+                best[document] = score if is_first else max(best[document], score)
         for at in range(bounds[profile], bounds[profile + 1]):
             is_asked[asked[at]] = True
-        for document in range(width):
-            if best[document] > -NEAR or is_asked[document]:
-                found.profiles[size], found.documents[size] = profile, document
-                found.scores[size] = best[document]
-                found.is_unwanted[size] = (
-                    is_asked[document] and dislike[document] > 0 > best[document]
-                )
-                is_asked[document] = False
-                size += 1
+        before = size
+        for document in range(width):  # without a branch, which could not be predicted
+            documents[np.uint64(size)] = document
+            size += (best[document] > least) | is_asked[document]
+        for pair in range(np.uint64(before), np.uint64(size)):
+            at = np.uint64(documents[pair])
+            owners[pair], scores[pair] = profile, best[at]
+            is_unwanted[pair] = is_asked[at] & (dislike[at] > 0) & (best[at] < 0)
+            is_asked[at] = False
     return len(bounds) - 1, size

@@ -7,9 +7,9 @@ from engine.filtering.backdrop import Backdrop
 from engine.filtering.facets import MENTION, Facet, Kind
 
 BAR = 6.0  # log odds that the mentions of a description's words must add up to
-# A description of n words needs about ENOUGH * n ** GROWTH of them: both of two, two of three
-# or four, and three of nine.
-ENOUGH, GROWTH = 0.75, 0.6
+# A description of n words needs about ENOUGH + GROWTH ln n of them: two of two to four words,
+# and three of up to twenty.
+ENOUGH, GROWTH = 0.75, 0.66
 FALLBACK_BAR = 3.0
 ASKED = 1.0  # what all of a query's words add: enough to rank its hits, and not to deliver others
 PIN = 5.0  # more than the fallback's bar, so a pinned word delivers all but what is disliked
@@ -18,7 +18,7 @@ PIN = 5.0  # more than the fallback's bar, so a pinned word delivers all but wha
 def described(terms: Hashes, backdrop: Backdrop) -> Facet:
     """Rare words count more, but by the root alone, so that none can stand for the whole."""
     shares = np.sqrt(backdrop.idf(terms))
-    needed = ENOUGH * len(terms) ** GROWTH
+    needed = ENOUGH + GROWTH * np.log(len(terms))
     return Facet(Kind.GUARDED, terms ^ MENTION, BAR * shares / shares.mean() / needed, -BAR)
 
 

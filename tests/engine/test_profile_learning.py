@@ -84,6 +84,12 @@ def test_an_interest_keeps_arriving_while_only_the_other_gets_votes(start):
     assert share(after, FINANCE) > 0.9 and share(after, GADGETS) == 0
 
 
+def test_a_long_run_of_noes_on_one_interest_leaves_the_other():
+    examples = stories(FINANCE, [20, 21]) + stories(SPACE, [20, 21])
+    lesson = Lesson(examples=examples, votes=votes(FINANCE, range(100, 160), False))
+    assert share(lesson, FINANCE) == 0 and share(lesson, SPACE) > 0.8
+
+
 def test_later_votes_outweigh_older_contrary_ones():
     yeses, noes = votes(SPORT, range(100, 120), True), votes(SPORT, range(120, 130), False)
     steady = votes(FINANCE, range(100, 110), True)
