@@ -16,8 +16,8 @@ from engine.text.tokens import Tokens
 from engine.vectors.counts import Counts
 
 AT_ONCE = 2048  # documents, so that a facet's sums stay in the processor's nearest cache
-ROOM = 1 << 18  # pairs that the kernel finds before it hands them over
-DENSE = 1 / 10  # a feature of more documents than this is quicker to add as a whole row
+ROOM = 1 << 22  # pairs that the kernel finds before it hands them over
+DENSE = 1 / 8  # a feature of more documents than this is quicker to add as a whole row
 
 _GUARDED = int(Kind.GUARDED)
 
@@ -67,17 +67,19 @@ class Matcher:
         pairs = np.unique(np.array(also, np.int64).reshape(-1, 2), axis=0)
         if ((pairs < 0) | (pairs >= (count, total))).any():
             raise IndexError("a pair names a profile or a document that was not given")
-        parts = [_room(0)]
+        parts: list[Found] = []
         for start in range(0, total, AT_ONCE):
             index = self._index(features, start)
             owners, asked = pairs[pairs[:, 1] // AT_ONCE == start // AT_ONCE].T
             bounds, done = np.searchsorted(owners, np.arange(count + 1)), 0
             while done < count:
-                room = _room(ROOM)
+                room = _room(min(ROOM, count * index.dense.shape[1]))
                 done, size = _match(self._profiles, index, bounds, asked - start, done, room)
                 room.documents[:size] += start
-                parts.append(Found(*(column[:size] for column in room)))
-        return Found(*map(np.concatenate, zip(*parts, strict=True)))
+                parts.append(Found._make(column[:size] for column in room))
+        if len(parts) == 1:
+            return parts[0]
+        return Found._make(map(np.concatenate, zip(_room(0), *parts, strict=True)))
 
     def _index(self, features: Counts, start: int) -> _Index:
         columns = features.matrix[start : start + AT_ONCE].tocsc()
@@ -95,7 +97,7 @@ class Matcher:
 
 
 def _room(size: int) -> Found:
-    return Found(*(np.empty(size, kind) for kind in (np.int32, np.int32, np.float32, np.bool_)))
+    return Found._make(np.empty(size, kind) for kind in (np.int32, np.int32, np.float32, np.bool_))
 
 
 @njit(fastmath=True)
@@ -149,8 +151,8 @@ def _match(
             documents[np.uint64(size)] = document
             size += (best[document] > least) | is_asked[document]
         for pair in range(np.uint64(before), np.uint64(size)):
-            at = np.uint64(documents[pair])
-            owners[pair], scores[pair] = profile, best[at]
-            is_unwanted[pair] = is_asked[at] & (dislike[at] > 0) & (best[at] < 0)
-            is_asked[at] = False
+            one = np.uint64(documents[pair])
+            owners[pair], scores[pair] = profile, best[one]
+            is_unwanted[pair] = is_asked[one] & (dislike[one] > 0) & (best[one] < 0)
+            is_asked[one] = False
     return len(bounds) - 1, size

@@ -29,5 +29,5 @@ def fallback(asked: Hashes) -> Facet:
 
 def pinned(facet: Facet, pins: Hashes) -> Facet:
     hashes, at = np.unique(np.append(facet.hashes, pins ^ MENTION), return_inverse=True)
-    weights = np.bincount(at, np.append(facet.weights, [PIN] * len(pins)))
+    weights = np.bincount(at, np.append(facet.weights, [PIN] * len(pins))).astype(float)
     return facet._replace(hashes=hashes, weights=weights)

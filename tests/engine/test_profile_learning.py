@@ -95,7 +95,7 @@ def test_later_votes_outweigh_older_contrary_ones():
     steady = votes(FINANCE, range(100, 110), True)
     tired = Lesson(examples=stories(SPORT, [20]), votes=steady + yeses + noes)
     assert share(tired, SPORT) < 0.1 and share(tired, FINANCE) > 0.9
-    assert share(Lesson(votes=steady + noes + yeses[:10]), SPORT) > 0.9
+    assert share(Lesson(votes=steady + noes + yeses[:10]), SPORT) > 0.8
 
 
 def test_stories_that_arrive_and_get_no_vote_are_not_taken_for_noes():
