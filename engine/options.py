@@ -3,11 +3,17 @@
 import argparse
 import math
 import re
-from collections.abc import Iterable
-from dataclasses import Field, field, fields
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import Field, dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
+PRESETS = ("default", "textbook")
+
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+class BadSetting(ValueError):
+    """Says in one sentence what to change."""
 
 
 class Option(NamedTuple):
@@ -60,15 +66,32 @@ def convert(parameter: Field[Any], value: Any) -> Any:
 
 def checked(parameters: Any, given: Any) -> dict[str, Any]:
     """Values for some of a dataclass's options, converted. A ValueError says what is wrong."""
-    known, values = {one.name: one for one in fields(parameters)}, {}
+    known = {one.name: one for one in fields(parameters)}
     if not isinstance(given, dict) or not given.keys() <= known.keys():
-        raise ValueError(f"The options are {', '.join(known)}.")
-    for name, value in given.items():
-        try:
-            values[name] = convert(known[name], value)
-        except ValueError as wanted:
-            raise ValueError(f"The option {name} must be {wanted}, not {value!r}.") from None
-    return values
+        raise BadSetting(f"The options are {', '.join(known)}.")
+    return {name: _accepted(known[name], value) for name, value in given.items()}
+
+
+def _accepted(parameter: Field[Any], value: Any) -> Any:
+    try:
+        return convert(parameter, value)
+    except ValueError as wanted:
+        raise BadSetting(f"The option {parameter.name} must be {wanted}, not {value!r}.") from None
+
+
+def filled(parameters: Any, values: Mapping[str, Any]) -> Any:
+    """A dataclass instance with those of the values that it has a field for."""
+    names = values.keys() & {one.name for one in fields(parameters)}
+    return replace(parameters, **{name: values[name] for name in names})
+
+
+def each_once(options: Iterable[Option]) -> list[Option]:
+    """Options of one name as one, whose default is None where theirs differ."""
+    found: dict[str, Option] = {}
+    for one in options:
+        if found.setdefault(one.name, one).default != one.default:
+            found[one.name] = one._replace(default=None)
+    return list(found.values())
 
 
 def _number(kind: type, text: str, least: float, most: float) -> Any:
@@ -102,3 +125,43 @@ def words(name: str, value: Any) -> list[str]:
     if isinstance(value, bool):
         return [flag(name if value else f"no_{name}")]
     return [flag(name), str(value)]
+
+
+@dataclass(frozen=True)
+class Choices:
+    """A method, and the options that were given for it."""
+
+    given: tuple[tuple[str, Any], ...]
+
+    def options(self) -> dict[str, Any]:
+        return dict(self.given)
+
+    def arguments(self) -> list[str]:
+        return [word for name, value in self.given for word in words(name, value)]
+
+    @property
+    def method(self) -> str:
+        return self.options()["method"]
+
+    @property
+    def is_textbook(self) -> bool:
+        return self.options().get("preset") == "textbook"
+
+
+def chosen(
+    options: Mapping[str, Any], methods: Mapping[str, Any], shared: Sequence[Any]
+) -> tuple[tuple[str, Any], ...]:
+    """What `Choices` holds. The first method is the default, and a blank option is not given.
+
+    A method takes its own options and those of the `shared` dataclasses, but for its `fixed` ones.
+    """
+    given = {name: value for name, value in options.items() if value not in (None, "")}
+    method = given.setdefault("method", next(iter(methods)))
+    if not isinstance(method, str) or method not in methods:
+        raise BadSetting(f"There is no method {method!r}: choose from {', '.join(methods)}.")
+    known = {one.name: one for part in (*shared, methods[method]) for one in fields(part)}
+    for name, value in given.items():
+        if name not in known or name in methods[method].fixed:
+            raise BadSetting(f"The method {method} has no option {name}.")
+        given[name] = _accepted(known[name], value)
+    return tuple((name, given[name]) for name in known if name in given)
