@@ -3,9 +3,10 @@
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import issparse
 
 from engine.arrays import Floats, Ints
+from engine.cluster import space
 from engine.cluster.grouping import Points
 from engine.vectors.similarity import similarities
 
@@ -24,11 +25,9 @@ def squares(rows: Rows) -> Floats:
 
 
 def unit(rows: Rows) -> Rows:
-    scales = 1 / np.sqrt(np.maximum(squares(rows), TINY))
-    if not issparse(rows):
-        return rows * scales[:, None]
-    data = rows.data * scales.repeat(np.diff(rows.indptr))
-    return csr_array((data, rows.indices, rows.indptr), rows.shape)
+    if issparse(rows):
+        return space.unit(rows)
+    return rows / np.sqrt(np.maximum(squares(rows), TINY))[:, None]
 
 
 def features(points: Points) -> Rows:
@@ -40,11 +39,18 @@ def directions(points: Points) -> Rows:
     return points.vectors if points.dense is None else unit(points.dense)
 
 
-def sums(rows: Rows, labels: Ints, count: int) -> Rows:
+def sums(rows: Rows, labels: Ints) -> Rows:
     """(clusters, features), as sparse as the rows."""
-    size = len(labels)
-    places = (labels.astype(np.int32), np.arange(size, dtype=np.int32))
-    return csr_array((np.ones(size, rows.dtype), places), (count, size)) @ rows
+    return space.members(labels, labels.max() + 1) @ rows
+
+
+def fitness(rows: Rows, labels: Ints) -> float:
+    """What k-means raises: the sum of each unit row's cosine with its cluster."""
+    return float(np.sqrt(squares(sums(rows, labels))).sum())
+
+
+def renumbered(labels: Ints) -> Ints:
+    return np.unique(labels, return_inverse=True)[1]
 
 
 def pairwise(rows: Rows, measure: str) -> Floats:
