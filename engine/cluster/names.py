@@ -17,10 +17,12 @@ from engine.text.tokens import Text, Tokens, has_weight
 TERMS = 8
 OPENING = 900  # characters of a document's terms
 SAMPLE = 2400  # documents read in all, but from each cluster no fewer than FEWEST
-FEWEST, MOST = 12, 120
+FEWEST, MOST = 12, 50
 CORE = 0.8  # the share of a cluster, from its centre, that its sample is spread over
-WHOLE = 0.6  # a phrase is a fragment of a longer one that is in this share of its documents
-ENOUGH = 0.5  # a phrase in this share of the documents names them alone
+WHOLE = 0.5  # a phrase is a fragment of a longer one that is in this share of its documents
+ENOUGH = 0.4  # a phrase of several words in this share of the documents names them alone
+WORTHY = 0.4  # a second phrase must score this much of the first
+SPARE = 4  # candidates beyond the key words, for those that turn out fragments
 NAMELESS = "…"
 
 Texts = Callable[[Sequence[int]], Sequence[Text]]
@@ -36,6 +38,7 @@ class _Phrase(NamedTuple):
     text: str
     terms: frozenset[str]
     share: float
+    score: float
 
 
 def name_clusters(
@@ -59,10 +62,10 @@ def name_clusters(
     sample = [one._replace(terms=opening(one.terms, OPENING)) for one in sample]
     candidates = Candidates(sample, members)
     shortlists = [
-        list(islice(_nouns(candidates, cluster, known), terms + terms // 2))
+        sorted(islice(_nouns(candidates, cluster, known), terms + SPARE), key=_falling)
         for cluster in range(len(parents))
     ]
-    rows = sorted({one.document for found in shortlists for _, one in found if one.words[1:]})
+    rows = sorted({mention.document for found in shortlists for _, mention in found})
     originals = {}
     if texts and rows:
         originals = dict(zip(rows, texts([positions[row] for row in rows]), strict=True))
@@ -113,9 +116,13 @@ def _nouns(
         if not known.issuperset(candidate.terms) and (
             mentions := candidates.mentions(candidate, cluster)
         ):
-            mention = wording.usual(mentions)
+            mention, fitness = wording.usual(mentions)
             if is_noun_phrase(mention.words, candidate.terms):
-                yield candidate, mention
+                yield candidate._replace(score=candidate.score * fitness), mention
+
+
+def _falling(found: tuple[Candidate, Mention]) -> float:
+    return -found[0].score
 
 
 def _phrases(
@@ -123,32 +130,41 @@ def _phrases(
 ) -> list[_Phrase]:
     """As written, with each fragment giving its place to the whole, and nothing said twice."""
     found = []
-    for candidate, (row, words, *_) in shortlist:
-        is_known = words[1:] and row in originals
-        gaps = wording.gaps_in(originals[row], words) if is_known else wording.likely_gaps(words)
-        if gaps is not None:
+    for candidate, mention in shortlist:
+        original = originals.get(mention.document)
+        if text := wording.quoted(mention, original) if original else wording.guessed(mention):
             terms = frozenset(filter(has_weight, candidate.terms))
-            found.append(_Phrase(wording.written(words, gaps), terms, candidate.share))
+            found.append(_Phrase(wording.tidied(text), terms, candidate.share, candidate.score))
     kept: list[_Phrase] = []
     for phrase in found:
         wholes = [p for p in found if p.terms >= phrase.terms and p.share >= WHOLE * phrase.share]
         whole = max(wholes, key=lambda one: len(one.terms))
-        if not any(whole.terms <= earlier.terms for earlier in kept):
-            kept.append(whole)
+        if not any(whole.terms <= one.terms or _repeats(whole, one) for one in kept):
+            kept.append(whole._replace(score=phrase.score))
     return kept
+
+
+def _repeats(phrase: _Phrase, earlier: _Phrase) -> bool:
+    return phrase.text.casefold() in earlier.text.casefold()
 
 
 def _headings(phrases: list[_Phrase]) -> Iterator[str]:
     """Possible names without end, best first."""
     for at, first in enumerate(phrases):
-        others = [one for one in phrases[at + 1 :] if first.terms.isdisjoint(one.terms)]
-        if first.share >= ENOUGH or not others:
+        others = [
+            one
+            for one in phrases[at + 1 :]
+            if first.terms.isdisjoint(one.terms) and not _repeats(first, one)
+        ]
+        pairs = [wording.heading([first.text, other.text]) for other in others]
+        says_enough = len(first.terms) > 1 and first.share >= ENOUGH
+        if says_enough or not others or others[0].score < WORTHY * first.score:
             yield wording.heading([first.text])
-        yield from (wording.heading([first.text, other.text]) for other in others)
+        yield from pairs
     last = wording.heading([phrases[0].text]) if phrases else NAMELESS
     yield last
     yield from (f"{last} ({number})" for number in count(2))
 
 
 def _key(heading: str) -> frozenset[str]:
-    return frozenset(heading.casefold().replace("、", ", ").split(", "))
+    return frozenset(heading.casefold().replace(" ", "").replace("、", ",").split(","))

@@ -1,64 +1,109 @@
 """A phrase as people write it."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
 from engine.cluster.candidates import Mention
-from engine.cluster.grammar import directness, is_han, is_hangul
+from engine.cluster.grammar import is_cyrillic, is_governed, is_han, is_hangul, nominative
 from engine.text.characters import compose
-from engine.text.tokens import Text
+from engine.text.tokens import BOUND, Text
 
 ACRONYM = 4  # letters at most
-IN_TITLE = 0.2  # the vote of a title on spelling, since titles are often in capitals
+CAPITALISED = 0.2  # the vote of a mention whose capitals may be those of a title or a first word
+SHOUTED = 0.01  # and of one in capitals throughout
+GOVERNED = 0.02  # and of one whose case follows from the word before
+POOR_FORM = 0.3  # what a phrase is worth when the texts offer it only shouted or inflected
 
-_GAP = r"([ \t]*\r?\n?[ \t]*|[-‐·/&]| & )"  # no other punctuation lies inside a phrase
+_GAP = re.compile(r"[ \t]*\r?\n?[ \t]*|[-‐·/&]| & ")  # no other punctuation lies inside a phrase
+_WORD_START = re.compile(r"(?:[가-힣]+|[a-zA-Zа-яА-Я]+-)\Z")
+_WORD_END = re.compile(r"-[a-zA-Zа-яА-Я\d]+")
+_IN_ADDRESS = re.compile(r"(?:@|[a-z0-9][./!])\0|\0(?:@|[./!][a-z])")
+_LONGEST_START = 12  # characters
 
 
-def usual(mentions: Sequence[Mention]) -> Mention:
-    """A mention in the phrase's most usual form."""
-    votes: dict[str, float] = Counter()  # type: ignore[assignment]
+def usual(mentions: Sequence[Mention]) -> tuple[Mention, float]:
+    """A mention in the form that suits a heading best, and how well it does."""
+    votes: dict[str, float] = {}
     examples: dict[str, Mention] = {}
     for mention in mentions:
         form = " ".join(mention.words)
-        vote = directness(mention.words, mention.before)
-        votes[form] += vote * (IN_TITLE if mention.in_title and not form.islower() else 1)
+        votes[form] = votes.get(form, 0) + _vote(form, mention)
         examples.setdefault(form, mention)
-    return examples[max(votes, key=lambda form: (not form.isupper(), votes[form]))]
+    firsts = {one.words[0].lower() for one in examples.values()}
+    chances = {form: nominative(one.words[0], firsts) for form, one in examples.items()}
+    best = max(votes, key=lambda form: votes[form] ** 0.5 * chances[form])
+    is_shouted = best.isupper() and len(best) > ACRONYM and all(one.in_title for one in mentions)
+    is_inflected = chances[best] < 0.2 or votes[best] < GOVERNED * len(mentions) + 1e-9
+    return examples[best], POOR_FORM if is_shouted or (is_inflected and is_cyrillic(best)) else 1
 
 
-def gaps_in(text: Text, words: Sequence[str]) -> Sequence[str] | None:
-    """What stands between the words, or None if punctuation parts them."""
-    whole = compose(f"{text.title}\0{text.text}")
-    start = whole.find(words[0])
-    while start >= 0:
-        at, gaps = start + len(words[0]), []
-        for word in words[1:]:
-            end = whole.find(word, at, at + len(word) + 8)
-            if end < 0 or not re.fullmatch(_GAP, gap := whole[at:end]):
+def _vote(form: str, mention: Mention) -> float:
+    if form.isupper() and (mention.in_title or len(form) > ACRONYM):
+        return SHOUTED
+    if is_cyrillic(form) and is_governed(mention.words[0], mention.before):
+        return GOVERNED
+    return CAPITALISED if (mention.in_title or not mention.before) and not form.islower() else 1
+
+
+def quoted(mention: Mention, text: Text) -> str | None:
+    """The phrase as the text has it, in whole words; None if it is not one phrase there."""
+    whole = compose(text.title if mention.in_title else text.text)
+    first, *others = (word.replace("_", " ") for word in mention.words)
+    if first not in whole:
+        return guessed(mention)
+    start = -1
+    while (start := whole.find(first, start + 1)) >= 0:
+        phrase, end = first, start + len(first)
+        for word in others:
+            at = whole.find(word, end, end + len(word) + 8)
+            if at < 0 or not _GAP.fullmatch(gap := whole[end:at]):
                 break
-            gaps.append(" " if gap.isspace() else gap)
-            at = end + len(word)
+            if gap.isspace() and is_han(word) and is_han(phrase[-1]):  # a list, not a phrase
+                break
+            phrase, end = phrase + (" " if gap.isspace() else gap) + word, at + len(word)
         else:
-            return gaps
-        start = whole.find(words[0], start + 1)
+            before, after = whole[max(start - _LONGEST_START, 0) : start], whole[end : end + 30]
+            is_inside_word = any(map(_is_spaced_letter, before[-1:] + after[:1]))
+            if is_inside_word and _is_spaced_letter(first[0]) and _is_spaced_letter(phrase[-1]):
+                continue
+            is_counted = before[-1:].isdigit() and len(first) == 1  # 3倍, 제3자
+            if not is_counted and not _IN_ADDRESS.search(f"{before[-2:]}\0{after[:2]}"):
+                return _completed(before, phrase, after, mention)
     return None
 
 
-def likely_gaps(words: Sequence[str]) -> list[str]:
-    def is_closed(left: str, right: str) -> bool:
+def _is_spaced_letter(character: str) -> bool:
+    return character.isalpha() and character < "\u3040"
+
+
+def _completed(before: str, phrase: str, after: str, mention: Mention) -> str:
+    """With the rest of a word that analysis has cut: Гран-при, 이셀 해협. But no particle."""
+    start, end = _WORD_START.search(before), _WORD_END.match(after)
+    phrase = (start[0] if start else "") + phrase + (end[0] if end else "")
+    word, term = mention.after
+    is_cut = len(word) == 1 and is_hangul(word) and after.startswith(word)
+    return phrase + word if is_cut and term[0] != BOUND and term[-1] != "다" else phrase
+
+
+def guessed(mention: Mention) -> str:
+    """The phrase with the spaces that it is likely to have."""
+
+    def gap(left: str, right: str) -> str:
         is_syllable = is_hangul(left) and is_hangul(right) and 1 in (len(left), len(right))
-        return is_syllable or is_han(left) or is_han(right)
+        return "" if is_syllable or is_han(left) or is_han(right) else " "
 
-    return ["" if is_closed(*pair) else " " for pair in pairwise(words)]
+    rest = (gap(left, right) + right for left, right in pairwise(mention.words))
+    return "".join([mention.words[0], *rest]).replace("_", " ")
 
 
-def written(words: Sequence[str], gaps: Sequence[str]) -> str:
-    is_shouted = all(map(str.isupper, words))
-    calm = [w.title() if is_shouted and len(w) > ACRONYM and w.isalpha() else w for w in words]
-    phrase = "".join(word + gap for word, gap in zip(calm, [*gaps, ""], strict=True))
-    return phrase.replace("_", " ").removesuffix("'s").removesuffix("’s")
+def tidied(phrase: str) -> str:
+    phrase = re.sub(r"['’][sS]$", "", phrase)
+    words = phrase.split()
+    is_acronym = [len(word) <= ACRONYM or not word.isalpha() for word in words]
+    if phrase.isupper() and not all(is_acronym) and max(phrase) < "\u3040":
+        return " ".join(word.capitalize() if word.isalpha() else word for word in words)
+    return phrase
 
 
 def heading(phrases: Sequence[str]) -> str:

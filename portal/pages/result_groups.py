@@ -48,14 +48,11 @@ def grouped(request: HttpRequest, finder: Finder, text: str, ids: list[int]) -> 
 
     [query] = finder.evaluator.analyser([Text(text=text)])
     options, chosen = [], None
-    for place, (name, positions) in enumerate(
-        group_results([tokens[pk] for pk in ids], query, texts)
-    ):
+    for name, positions in group_results([tokens[pk] for pk in ids], query, texts, SHOWN):
         if is_chosen := name == request.GET.get(PARAMETER):
             chosen = [ids[position] for position in positions]
-        if is_chosen or place < SHOWN:
-            parameters = request.GET.copy()
-            parameters.pop("page", None)
-            parameters.setlist(PARAMETER, [] if is_chosen else [name])
-            options.append(Option(name, len(positions), f"?{parameters.urlencode()}", is_chosen))
+        parameters = request.GET.copy()
+        parameters.pop("page", None)
+        parameters.setlist(PARAMETER, [] if is_chosen else [name])
+        options.append(Option(name, len(positions), f"?{parameters.urlencode()}", is_chosen))
     return Grouped(options, chosen)
