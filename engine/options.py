@@ -112,7 +112,7 @@ def flag(name: str) -> str:
 def add_options(parser: argparse.ArgumentParser, options: Iterable[Option]) -> None:
     """Give a command these options. One that the user leaves out is None."""
     for one in options:
-        default = "" if one.default is None else f" (default: {one.default})"
+        default = "" if one.default in (None, "") else f" (default: {one.default})"
         how: dict[str, Any] = {"type": one.type, "choices": one.choices or None}
         if one.type is bool:
             how = {"action": argparse.BooleanOptionalAction}

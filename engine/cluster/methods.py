@@ -27,6 +27,8 @@ _PASSES = "How many times it goes through the documents"
 _STARTS = "How many times it starts afresh; the best result is kept"
 _THRESHOLD = "The least similarity at which to join, instead of a count; 0 goes by the count"
 _REDUCED = {"reduction": "lsa"}
+# Between two texts the cosine is mostly chance, and all share one direction. PCA removes both.
+_CENTRED = {"reduction": "pca"}
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ class Bisecting(Method):
 class Kmedoids(Method):
     title, module, most = "k-medoids", "kmedoids", PAIRWISE
     description = "Gathers each cluster round one typical document"
-    usual = _REDUCED
+    usual = _CENTRED
 
     measure: str = option("cosine", _MEASURE, MEASURES)
 
@@ -124,20 +126,21 @@ class Single(Agglomerative):
 class Complete(Agglomerative):
     title, linkage = "Complete link", "complete"
     description = "Joins clusters by their two farthest documents; it finds small, tight groups"
-    usual = _REDUCED
+    usual = _CENTRED
 
 
 @dataclass(frozen=True)
 class Average(Agglomerative):
     title, linkage = "Group average", "average"
     description = "Joins the clusters whose documents are most alike on average"
-    usual = _REDUCED
+    usual = _CENTRED
 
 
 @dataclass(frozen=True)
 class Ward(Agglomerative):
     title, linkage = "Ward", "ward"
     description = "Joins the clusters that lose least by it; it finds groups of like size"
+    usual = _CENTRED
 
     measure: str = option("euclidean", _MEASURE, ("euclidean",))
 
@@ -146,7 +149,7 @@ class Ward(Agglomerative):
 class SinglePass(Method):
     title, module, most = "Single pass", "single_pass", PAIRWISE
     description = "Reads the documents once by date, and starts a cluster when none is near enough"
-    stop, is_sequential = "threshold", True
+    stop, is_sequential, usual = "threshold", True, _CENTRED
 
     measure: str = option("cosine", _MEASURE, MEASURES)
     threshold: float = option(0.0, _THRESHOLD)
@@ -158,14 +161,14 @@ class Gaussian(Method):
     description = "Fits bell-shaped clusters, and gives each document a share in each"
     usual, textbook = _REDUCED, _REDUCED
 
-    covariance: str = option("tied", "The clusters' shape", ("spherical", "diag", "tied", "full"))
+    covariance: str = option("diag", "The clusters' shape", ("spherical", "diag", "tied", "full"))
 
 
 @dataclass(frozen=True)
 class Vmf(Method):
     title, module, most = "Von Mises-Fisher mixture", "vmf", 50_000
     description = "Fits clusters of directions, and gives each document a share in each"
-    textbook = {"shared": False}
+    usual, textbook = _REDUCED, {"shared": False}
 
     shared: bool = option(True, "All clusters have one concentration, κ")
 
@@ -177,7 +180,7 @@ class Spectral(Method):
     textbook = {"neighbours": 0}
 
     measure: str = option("cosine", _MEASURE, MEASURES)
-    neighbours: int = option(30, "How many of its nearest a document is tied to; 0 ties all")
+    neighbours: int = option(100, "How many of its nearest a document is tied to; 0 ties all")
 
 
 @dataclass(frozen=True)
@@ -192,7 +195,7 @@ class FuzzyCo(Method):
 
 @dataclass(frozen=True)
 class Stc(Method):
-    title, module, most = "Suffix tree clustering", "stc", 5_000
+    title, module, most = "Suffix tree clustering", "stc", 10_000
     description = "Groups the documents that share phrases; it suits short texts"
     fixed = (*ON_WORDS, *EXTRAS)
 
@@ -202,9 +205,9 @@ class Stc(Method):
 
 @dataclass(frozen=True)
 class Dig(Method):
-    title, module, most = "Document Index Graph", "dig", 3_000
+    title, module, most = "Document Index Graph", "dig", 5_000
     description = "Joins documents by the phrases that they share as well as by their words"
-    stop = "threshold"
+    stop, usual = "threshold", _CENTRED
 
     blend: float = option(0.7, "α, the weight of shared phrases against the cosine", most=1)
     threshold: float = option(0.0, _THRESHOLD)

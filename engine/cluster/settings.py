@@ -48,7 +48,7 @@ class Settings(Choices):
     def of(cls, options: Mapping[str, Any]) -> "Settings":
         settings = cls(chosen(options, METHODS, (_General, Features)))
         method, features = settings.parameters, settings.features
-        if settings.count and method.stop and not method.needs_count:
+        if settings.count and settings.has_own_stop:
             raise BadSetting(f"Give either clusters or {method.stop}, not both.")
         if features.reduction == "none":
             if method.textbook.get("reduction"):
@@ -62,6 +62,11 @@ class Settings(Choices):
     @property
     def count(self) -> int | None:
         return self.options().get("clusters") or None
+
+    @property
+    def has_own_stop(self) -> bool:
+        """Whether a threshold or a size limit decides the count."""
+        return bool(self.options().get(self._method.stop))
 
     @property
     def most(self) -> int:
