@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 
-from engine.filtering.backdrop import Backdrop, is_due, positions
+from engine.filtering.backdrop import Backdrop, milestone, positions
 from engine.filtering.learning import Lesson, learn
 from engine.filtering.matcher import Matcher
 from engine.filtering.settings import Settings
@@ -56,8 +56,9 @@ def replay(documents: Sequence[Tokens], readers: Sequence[Reader], settings: Set
     made_at, profiles = 0, [b""] * len(readers)
     learned_with, voters = [0] * len(readers), set(range(len(readers)))
     for start in range(HISTORY, len(documents), BATCH):
-        if is_due(made_at, start):
-            made_at, backdrop = start, Backdrop.of([documents[at - 1] for at in positions(start)])
+        if made_at != milestone(start):
+            made_at = milestone(start)
+            backdrop = Backdrop.of([documents[at - 1] for at in positions(made_at)])
         for at, reader in enumerate(readers):
             if at in voters or len(backdrop) >= 2 * learned_with[at]:
                 profiles[at] = learn(reader.lesson, backdrop, settings)

@@ -7,12 +7,11 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from engine.arrays import Floats, Hashes, Ints, pack, unpack
+from engine.arrays import Floats, Hashes, Ints
 from engine.text.tokens import PART, Tokens
 from engine.vectors.counts import Counts, count_terms
 from engine.vectors.weighting import idf, weigh
 
-FORMAT = 1
 SIZE = 2000  # documents
 GROWTH = 1.25  # of the corpus, after which the sample is drawn again
 LONGEST_WAIT = 20_000  # documents, so that a large corpus's new words become usual too
@@ -31,9 +30,12 @@ def positions(total: int) -> list[int]:
     return [(at + 1) * total // size for at in range(size)]
 
 
-def is_due(made_at: int, total: int) -> bool:
-    """Whether a backdrop, made when the corpus had `made_at` documents, is out of date."""
-    return total > min(made_at * GROWTH, made_at + LONGEST_WAIT) or total * GROWTH < made_at
+def milestone(total: int) -> int:
+    """The size that a corpus of `total` documents had when its backdrop was last drawn."""
+    reached = 0
+    while (following := int(min(reached * GROWTH, reached + LONGEST_WAIT)) + 1) <= total:
+        reached = following
+    return reached
 
 
 def parts(terms: str) -> str:
@@ -66,18 +68,6 @@ class Backdrop:
         counts = count_parts(documents)
         order = np.argsort(counts.hashes)
         return cls(counts.matrix.tocsc()[:, order], counts.hashes[order])
-
-    @classmethod
-    def load(cls, data: bytes) -> "Backdrop":
-        arrays = unpack(data, FORMAT)
-        parts = arrays["counts"].astype(np.float32), arrays["rows"], arrays["bounds"]
-        shape = int(arrays["documents"]), len(arrays["hashes"])
-        return cls(csc_array(parts, shape=shape), arrays["hashes"])
-
-    def dump(self) -> bytes:
-        counts = self._counts
-        arrays = {"counts": counts.data, "rows": counts.indices, "bounds": counts.indptr}
-        return pack(arrays | {"hashes": self._hashes, "documents": len(self)}, FORMAT)
 
     def __len__(self) -> int:
         return int(self._counts.shape[0])

@@ -2,12 +2,14 @@
 
 import uuid
 
+from django.utils import timezone
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 
 from portal.alerts import once
 from portal.alerts.items import items_of, line
 from portal.alerts.models import Channel
+from portal.alerts.queueing import OLDEST
 
 ENTRIES = 200  # the newest
 
@@ -23,6 +25,7 @@ def feed_of(channel: Channel) -> Atom1Feed:
         feed_url=channel.link("alert-feed", channel.token),
         feed_guid=uuid.uuid5(corpus.uuid, str(profile.pk)).urn,
     )
+    once.hand_on(channel, channel.alerts.filter(created__gt=timezone.now() - OLDEST))
     newest = channel.alerts.filter(once.still_matches(channel)).order_by("-pk")[:ENTRIES]
     alerts = [] if profile.is_paused else once.distinct(channel, newest)
     for item in reversed(items_of(channel, alerts)):

@@ -43,6 +43,18 @@ def still_matches(channel: Channel) -> Exists:
     return Exists(firm.filter(profile=channel.profile_id, document=OuterRef("document")))
 
 
+def hand_on(channel: Channel, alerts: QuerySet[Alert]) -> None:
+    """If an edit has dropped an alert's document, a later report of its event stands in."""
+    unvoted = alerts.exclude(document__votes__profile=channel.profile_id)
+    firm = Match.objects.firm().filter(profile=channel.profile_id).alias(news=NEWS)
+    heirs = firm.exclude(document__in=channel.alerts.values("document")).order_by("document")
+    for pk, document, news in unvoted.exclude(still_matches(channel)).values_list(
+        "pk", "document", NEWS
+    ):
+        if heir := heirs.filter(news=news, document__gt=document).first():
+            Alert.objects.filter(pk=pk).update(document=heir.document_id)
+
+
 def distinct(channel: Channel, alerts: QuerySet[Alert]) -> list[int]:
     """Those of the alerts whose event has not merged with that of an earlier one."""
     news = dict(alerts.values_list("pk", NEWS))

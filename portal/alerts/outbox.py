@@ -34,6 +34,7 @@ def gather(channel_id: int) -> None:
     if not (channel := due_channels().select_for_update().filter(pk=channel_id).first()):
         return
     waiting = channel.alerts.filter(is_waiting=True).order_by("pk")
+    once.hand_on(channel, waiting)
     waiting.exclude(once.still_matches(channel)).delete()
     taken = waiting if channel.kind == Kind.MAIL else waiting[: webhook.MOST_ITEMS]
     if alerts := once.distinct(channel, taken):

@@ -84,7 +84,7 @@ def alerts(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     }
     context: dict[str, Any] = {"profile": profile, "has_mail_server": settings.EMAIL_HOST}
     with timezone.override(zone):
-        return show(request, corpus, "alerts/alerts.html", section="profiles", **context | sections)
+        return show(request, corpus, "alerts/alerts.html", tab="alerts", **context | sections)
 
 
 def _state(channel: Channel) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from django.urls import path
 from catalog.corpus.models import Corpus
 from catalog.search.finding import Finder
 from catalog.topics import editing as events
-from engine.search.query import QueryError
+from engine.search.query import QueryError, widened
 from portal.pages.cards import cards
 from portal.pages.page import corpus_page, show
 from portal.pages.profile_form import ProfileForm
@@ -34,8 +34,8 @@ def _start(request: HttpRequest, corpus: Corpus, pk: int | None) -> Profile:
         profile.description = request.GET.get("description", "")
     if category := _asked(request, "category", corpus.categories):
         profile.subjects = [*profile.subjects, category.pk]
-    if document := _asked(request, "document", corpus.documents):
-        profile.examples = [*profile.examples, document.pk]
+    numbers = [one for one in request.GET.getlist("document") if one.isdecimal() and len(one) < 19]
+    profile.examples += corpus.documents.filter(pk__in=numbers[:50]).values_list("pk", flat=True)
     return profile
 
 
@@ -47,7 +47,7 @@ def _amended(data: QueryDict) -> QueryDict:
     if word := data.get("word"):
         description, query = (str(data.get(name, "")).strip() for name in ("description", "query"))
         if query and not description:
-            data["query"] = f'{query} OR "{word}"' if not word.isalnum() else f"{query} OR {word}"
+            data["query"] = widened(query, str(word))
         else:
             data["description"] = f"{description} {word}".strip()
     return data

@@ -75,10 +75,10 @@ def _listing(
     request: HttpRequest, finder: Finder, matches: Matches, can_rank: bool, by_event: bool
 ) -> dict[str, Any]:
     asked, page = request.GET, Page.of(request)
+    matches = listing.first_stories(matches) if "first" in asked else matches
     rejected = matches.filter(matches.with_vote(is_relevant=False))
     listed = rejected if "rejected" in asked else matches.listed()
     listed = listed.unread() if "unread" in asked else listed
-    listed = listing.first_stories(listed) if "first" in asked else listed
     ordered = listing.ordered(listed, can_rank and "newest" not in asked)
     ordered = ordered.prefetch_related("profile")
     by_event = by_event and "rejected" not in asked
@@ -140,6 +140,7 @@ def mark(request: HttpRequest, corpus: Corpus, pk: int | None = None) -> HttpRes
     given = request.POST.get
     own.filter(pk__in=_ids(given("unread", ""))).update(is_read=False)
     own.filter(pk__in=_ids(given("read", ""))).update(is_read=True)
+    own = listing.first_stories(own) if "first" in request.POST else own
     for newest in _ids(given("newest", ""))[:1]:
         own.unread().filter(pk__lte=newest).update(is_read=True)
     return back(request, corpus, pk) if pk else redirect(next_address(request, "../"))
@@ -156,10 +157,15 @@ def vote(request: HttpRequest, corpus: Corpus, pk: int, document: int) -> HttpRe
         raise BadRequest("The verdict is yes, no or unsure.")
     marked = request.POST.get("marked") or request.GET.get("marked", "")
     entry = _own_matches(request, corpus).filter(pk__in=_ids(marked))
+    profiles, everywhere = {profile}, "everywhere" in request.POST or "everywhere" in request.GET
+    if everywhere:  # in the inbox for all, it goes to each profile that delivered the document
+        same = _own_matches(request, corpus).filter(original=found.original_id)
+        profiles.update(match.profile for match in same)
     with reporting(request):
         if not verdict:
             entry.update(is_read=False)
-        voting.vote(profile, found, verdict, is_sample="sample" in request.POST)
+        for one in profiles:
+            voting.vote(one, found, verdict, is_sample="sample" in request.POST)
         if verdict:
             entry.update(is_read=True)
             said = {
@@ -168,6 +174,7 @@ def vote(request: HttpRequest, corpus: Corpus, pk: int, document: int) -> HttpRe
                 "unsure": _("Unsure: “%s”. That teaches the profile nothing."),
             }
             undo = f"{request.path}?{urlencode({'marked': ','.join(_ids(marked)[:100])})}"
+            undo += "&everywhere" * everywhere
             messages.success(request, said[verdict] % (found.title or found.text)[:80], undo)
     return back(request, corpus, pk)
 

@@ -1,6 +1,7 @@
 """Looking into a profile: what it has learned, how well it does, and why."""
 
 import math
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -90,7 +91,8 @@ def explain(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
         document = get_object_or_404(corpus.documents, pk=number)
     elif not (document := asked and why.located(corpus, asked)) and not context["is_address"]:
         with suppress(QueryError):
-            found = finder.search(asked, size=CANDIDATES if asked else 0)
+            plain = re.sub(r"[\W_]+", " ", asked).lower()  # a headline has no operators
+            found = finder.search(plain, size=CANDIDATES if asked else 0)
             context["candidates"] = cards(finder, found.matches + found.partial_matches)
     if document:
         reason = why.explain(profile, document, Finder(corpus, finder.reader))

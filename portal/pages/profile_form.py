@@ -53,7 +53,9 @@ class ProfileForm(forms.ModelForm):
     languages = _ticks(gettext_lazy("Only in these languages"))
     readers = forms.CharField(
         label=gettext_lazy("Share with"),
-        help_text=gettext_lazy("User names, with commas. They can read and copy it."),
+        help_text=gettext_lazy(
+            "User names, with commas. They can read and copy it, with your votes."
+        ),
         required=False,
     )
 

@@ -13,6 +13,8 @@ from engine.text.characters import fold
 from portal.profiles.deliveries import Delivery
 from portal.profiles.models import Profile
 
+_EXCLUSION = re.compile(r"""(?:"[^"]*"|[“„«「(（][^”»」)）]*[”»」)）]|\d,\d|[^,;，、；])+""")
+
 
 class Bar(NamedTuple):
     kind: Literal["source", "language", "exclusion", "query"]
@@ -21,12 +23,9 @@ class Bar(NamedTuple):
 
 
 def exclusions_of(text: str) -> list[str]:
-    """One to a line. In a line without quotation marks or brackets, commas part them too."""
-    parts = (
-        [line] if re.search(r'["“„«「(（]', line) else re.split(r"(?<!\d),|,(?!\d)|[，、]", line)
-        for line in text.splitlines()
-    )
-    return [one.strip() for some in parts for one in some if one.strip()]
+    """Parted by lines, commas and semicolons. A NOT in front only repeats what they mean."""
+    parts = (part.strip() for line in text.splitlines() for part in _EXCLUSION.findall(line))
+    return [re.sub(r"^(NOT\s+|-(?=\w))", "", part) for part in parts if part]
 
 
 class Criteria:

@@ -48,6 +48,8 @@ def save(profile: Profile) -> None:
     bind(profile)
     before = Profile.objects.filter(pk=profile.pk).values(*DEFINITION, *TUNING).first() or {}
     changed = {n for n in (*DEFINITION, *TUNING) if before.get(n) != getattr(profile, n)}
+    if before:
+        profile.votes.filter(document__in=rows.among(profile.examples)).delete()
     learned = Learner(profile.corpus).learn(profile) if changed else None
     with transaction.atomic():
         changelog.lock(profile.corpus)  # a batch now either sees this profile or is in the past
@@ -94,7 +96,7 @@ def _refill(profile: Profile, learned: Learned | None, is_redefined: bool) -> No
     lapsed, ranked = [], []
     for verdict in past.judge(matches):
         match = matches[verdict.document.id]
-        if (is_loose := _looseness(match, verdict, is_redefined)) is None:
+        if (is_loose := _looseness(match, verdict)) is None:
             lapsed.append(match.pk)
         else:
             ranked.append((verdict.score.value if verdict.score else 0, is_loose, match.pk))
@@ -117,15 +119,15 @@ def _unread(matches: Any) -> Any:
     return matches.filter(is_read=False)[:RANKED]
 
 
-def _looseness(match: Any, verdict: Verdict, is_redefined: bool) -> bool | None:
-    """None if it leaves the inbox. A vote alone never removes what has been delivered."""
+def _looseness(match: Any, verdict: Verdict) -> bool | None:
+    """None if it leaves the inbox."""
     if verdict.is_barred:
         return None
     if match.is_voted or verdict.is_firm:
         return False
     if match.reason == Reason.STORY:
         return match.is_loose
-    return None if is_redefined and not verdict.delivery else True
+    return True if verdict.delivery else None
 
 
 def mark_word(profile: Profile, action: str, word: str, term: str = "") -> None:
@@ -181,4 +183,4 @@ def create(
 
 
 def _of(profile: Profile, votes: list[tuple[int, bool | None]]) -> list[tuple[Any, ...]]:
-    return [(profile.pk, False, *vote) for vote in votes]
+    return [(profile.pk, False, *vote) for vote in votes if vote[0] not in profile.examples]

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -24,17 +25,6 @@ Pair = tuple[int, int]  # of a profile and a document
 # The latest of each corpus in this process, with what it was made from.
 _backdrops: dict[uuid.UUID, tuple[object, "Backdrop"]] = {}
 _matchers: dict[uuid.UUID, tuple[object, "Matcher"]] = {}
-
-
-def milestone(total: int) -> int:
-    import bisect
-
-    from engine.filtering.backdrop import is_due
-
-    at = 0
-    while is_due(at, total):
-        at += bisect.bisect_left(range(at, total), True, key=lambda n: is_due(at, n))
-    return at
 
 
 def learns(profile: Profile) -> bool:
@@ -74,6 +64,8 @@ class Learner:
 
     @cached_property
     def _basis(self) -> tuple[int, str]:
+        from engine.filtering.backdrop import milestone
+
         return milestone(self._total), self._version
 
     def _known(self, ids: Iterable[int]) -> dict[int, Known]:
@@ -116,7 +108,11 @@ class Learner:
             return None
         from engine.filtering.learning import learn
 
-        weights = learn(self.lesson(profile), self.backdrop, Settings(**profile.options))
+        settings = Settings(**profile.options)
+        if not (profile.description or profile.examples):
+            # Whoever wrote only a query wants little beside it.
+            settings = replace(settings, eagerness=settings.eagerness - 1)
+        weights = learn(self.lesson(profile), self.backdrop, settings)
         size, stamp = len(self.backdrop), uuid.uuid4()
         return Learned(profile.pk, stamp, size, self._version, weights)
 

@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 
 import pytest
 
-from engine.filtering.backdrop import Backdrop, is_due, positions
+from engine.filtering.backdrop import Backdrop, milestone, positions
 from engine.filtering.learning import Lesson, learn
 from engine.filtering.matcher import Matcher
 from engine.filtering.settings import NEAR, Settings
@@ -231,7 +231,7 @@ def test_reasons_add_up_to_the_score():
 @METHODS
 @pytest.mark.parametrize("size", [0, 1, 5])
 def test_a_lesson_with_nothing_liked_delivers_nothing_whatever_the_backdrop(method, size):
-    backdrop, blank = Backdrop.load(Backdrop.of(corpus(size)).dump()), text("the")
+    backdrop, blank = Backdrop.of(corpus(size)), text("the")
     assert len(backdrop) == size
     for lesson in (
         Lesson(),
@@ -245,7 +245,7 @@ def test_a_lesson_with_nothing_liked_delivers_nothing_whatever_the_backdrop(meth
 def test_a_profile_is_the_same_each_time_and_outlives_its_backdrop():
     lesson = Lesson(examples=stories(SPORT, [20, 21]))
     profile = learn(lesson, usual(), Settings())
-    assert profile == learn(lesson, Backdrop.load(usual().dump()), Settings())
+    assert profile == learn(lesson, usual(), Settings())
     later = Matcher([profile], Backdrop.of(corpus(1000)))
     matched = later.match(stories(SPACE, [900]) + stories(SPORT, [900]))
     assert matched.documents[matched.scores >= 0].tolist() == [1]
@@ -254,5 +254,5 @@ def test_a_profile_is_the_same_each_time_and_outlives_its_backdrop():
 def test_the_backdrop_is_drawn_often_at_first_and_rarely_later():
     assert positions(0) == [] and positions(3) == [1, 2, 3]
     assert len(set(positions(10**6))) == 2000 and positions(10**6)[-1] == 10**6
-    assert is_due(0, 1) and is_due(5, 7) and is_due(5000, 100)
-    assert not is_due(0, 0) and not is_due(50_000, 55_000)
+    assert [milestone(total) for total in range(8)] == [0, 1, 2, 3, 4, 4, 6, 6]
+    assert all(total - milestone(total) <= min(total / 5, 20_000) for total in (100, 10**4, 10**6))

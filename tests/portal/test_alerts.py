@@ -211,6 +211,16 @@ def test_a_match_that_was_voted_down_meanwhile_is_not_sent(reader, receiver):
     assert told(receiver) == ["strike"]
 
 
+def test_a_later_report_stands_in_for_one_that_an_edit_has_excluded(reader, receiver):
+    reader.choose("webhook", url=receiver.url)
+    feed = reader.choose("feed")
+    reader.desk.load([strike(source="Tabloid"), more()])
+    reader.profile.exclusions = "source:Tabloid"
+    editing.save(reader.profile)
+    send()
+    assert (told(receiver), entries(feed)) == (["more"], [more()["title"]])
+
+
 def test_mail_keeps_text_as_text_and_unsubscribes_with_one_click(reader, box):
     Profile.objects.update(name="항구 <b>\r\nBcc: x@example.org")
     reader.choose("mail", **MAIL, time_zone="Asia/Seoul")

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from catalog.corpus.models import Role
+from engine.search.query import widened
 from portal.profiles import editing, following, voting
 from portal.profiles.models import Profile
 from tests.desk import Desk
@@ -276,3 +277,54 @@ def test_a_profile_made_in_an_empty_corpus_works_once_documents_come(desk):
     editing.save(profile)
     later(desk, range(12))
     assert themes(profile) == {"weather"}
+
+
+@pytest.mark.parametrize(
+    "exclusions",
+    ['"port halvern", comet', "comet; dockers", "NOT comet\n-dockers", "(a OR comet)，dockers"],
+)
+def test_exclusions_hold_however_they_are_listed(desk, make, exclusions):
+    desk.load(overnight())
+    assert inbox(make(query="comet OR dockers", exclusions=exclusions)) == []
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("oil NOT opec", "(oil OR gas) NOT opec"),
+        (
+            'title:"a b" c* source:Wire date:2026-02',
+            '((title:"a b" c*) OR gas) source:Wire date:2026-02-01..2026-02-28',
+        ),
+        ("a NEAR/2 b NOT (c OR d)", "(a NEAR/2 b OR gas) NOT (c OR d)"),
+    ],
+)
+def test_a_suggested_word_leaves_a_querys_conditions_in_force(query, expected):
+    assert widened(query, "gas") == expected
+
+
+def test_why_not_finds_a_headline_that_looks_like_a_query(desk, client, make):
+    desk.load([item("tin", '(RPT) TIN SALES WILL NOT AFFECT "ACCORD', "")])
+    page = get(
+        client,
+        "why-delivered",
+        make(query="cider").pk,
+        about='(RPT) TIN SALES WILL NOT AFFECT "ACC',
+    )
+    assert page.context["candidates"][0].id == desk.document("tin").pk
+
+
+def test_taking_a_yes_back_takes_away_what_it_brought(desk, make):
+    profile = make(query="cider")
+    before, documents = inbox(profile), [match.document for match in profile.matches.all()]
+    for verdict in ("yes", None):
+        for document in documents:
+            voting.vote(profile, document, verdict)
+        assert (inbox(profile) == before) == (verdict is None)
+
+
+def test_a_no_in_the_inbox_for_all_goes_to_each_profile(desk, client, make):
+    desk.load(overnight())
+    first, _ = make(query="comet"), make(query="tails")
+    post(client, "vote", first.pk, desk.document("comet").pk, verdict="no", everywhere="")
+    assert get(client, "all-inboxes").context["entries"] == []
