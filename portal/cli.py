@@ -9,9 +9,12 @@ USAGE = """usage: galpi VERB [options]
   serve     run the portal; add --demo for a sample to look around in
   import    store files and take them through the pipeline
   train     learn from the labels and file the corpus
+  cluster   group the corpus, to see what it holds
   evaluate  measure quality on a labelled file
   taxonomy  import or export the category tree
   search    find documents
+  group     group lists of search results under names
+  clicks    import a log of queries and the addresses opened
   link      say whether pairs of documents report the same event
   segment   find the stories in bulletins
   export    write one row for each document

@@ -5,6 +5,7 @@ from typing import IO, Any, Literal
 
 from django.utils.translation import gettext_noop
 
+from catalog.clusters.placing import join_clusters
 from catalog.corpus import changelog, order
 from catalog.corpus.batch import Batch, analyse
 from catalog.corpus.models import Corpus, Cursor
@@ -36,6 +37,7 @@ def process(batch: Batch) -> None:
     file_documents(batch)
     if batch.corpus.is_stream:
         detect_events(batch)
+    join_clusters(batch)
     match_profiles(batch)
     queue_alerts(batch)
     batch.changed.update(batch.ids)

@@ -8,6 +8,7 @@ from django.db import DatabaseError, close_old_connections, transaction
 from django.db.models import Max
 from django.db.models.functions import Coalesce
 
+from catalog.clusters import proposals
 from catalog.corpus import changelog
 from catalog.corpus.models import Corpus, Cursor
 from catalog.filing.models import published
@@ -25,8 +26,6 @@ logger = logging.getLogger(__name__)
 
 def _needs_training(corpus: Corpus) -> bool:
     """A training that failed or was cancelled is not repeated until the labels change again."""
-    if corpus.jobs.filter(state__in=ACTIVE).exclude(queue=NETWORK).exists():
-        return False
     tried = TRAIN.jobs(corpus.pk).aggregate(last=Max(Coalesce("started", "finished")))["last"]
     return is_due(corpus, tried)
 
@@ -44,6 +43,8 @@ def tick() -> None:
     for corpus in Corpus.objects.all():
         if _needs_revisit(corpus):
             ADVANCE.request(corpus.pk)
+        elif corpus.jobs.filter(state__in=ACTIVE).exclude(queue=NETWORK).exists():
+            continue
         elif _needs_training(corpus):
             with transaction.atomic():
                 changelog.lock(corpus)
@@ -51,6 +52,8 @@ def tick() -> None:
                 TRAIN.request(
                     corpus.pk, options=model.options if model else {}, publish="unless worse"
                 )
+        elif published(corpus) and proposals.is_due(corpus):
+            proposals.request(corpus)
     dispatch()
 
 

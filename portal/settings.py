@@ -43,6 +43,8 @@ INSTALLED_APPS = [
     "catalog.search",
     "catalog.filing",
     "catalog.topics",
+    "catalog.clusters",
+    "catalog.clicks",
     "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",

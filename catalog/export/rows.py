@@ -5,6 +5,8 @@ from typing import Any
 
 from django.db.models import F
 
+from catalog.clusters.models import Clustering
+from catalog.clusters.outline import Outline
 from catalog.corpus.models import Corpus, Document
 from catalog.rows import among, chunked
 from catalog.search.mentions import further_events
@@ -34,6 +36,7 @@ def rows_of(corpus: Corpus) -> Iterator[Row]:
     """In sequence."""
     tree, zone = Tree(corpus), corpus.zone
     ordered = corpus.documents.order_by(F("sequence").asc(nulls_last=True), "pk")
+    outline = Outline(latest) if (latest := Clustering.objects.current(corpus)) else None
 
     def paths(ids: list[int]) -> list[str]:
         return [tree.paths[pk] for pk in ids]
@@ -44,9 +47,11 @@ def rows_of(corpus: Corpus) -> Iterator[Row]:
             *("pk", "key", "key_is_number", "title", "text", "published", "source", "url"),
             *("metadata", "declared_language", "analysis__language"),
             *("report__event", "report__event__topic", "report__novelty"),
-            *("duplicate_of__key", "duplicate_of__key_is_number", "bulletin__key"),
+            *("duplicate_of", "duplicate_of__key", "duplicate_of__key_is_number", "bulletin__key"),
         )
         documents = {row["pk"]: row for row in found}
+        originals = {row["duplicate_of"] or pk for pk, row in documents.items()}
+        places = outline.exported(originals) if outline else {}
         for row in filter(None, map(documents.get, ids)):
             one = standing[row["pk"]]
             events = dict.fromkeys(filter(None, [row["report__event"], *further[row["pk"]]]))
@@ -72,7 +77,7 @@ def rows_of(corpus: Corpus) -> Iterator[Row]:
                 "topic": row["report__event__topic"],
                 "novelty": row["report__novelty"],
                 "duplicate_of": id_of(row["duplicate_of__key"], row["duplicate_of__key_is_number"]),
-                "cluster": None,
+                **places.get(row["duplicate_of"] or row["pk"], {"cluster": None}),
                 "bulletin": row["bulletin__key"],
                 **row["metadata"],
             }

@@ -22,7 +22,7 @@ _NAMES = {
 FIELDS = tuple(_NAMES)
 ADDED_BY_EXPORT = (
     *("filed", "suggested", "event", "events", "topic", "novelty"),
-    *("duplicate_of", "cluster", "bulletin"),
+    *("duplicate_of", "cluster", "memberships", "bulletin"),
 )
 
 

@@ -23,6 +23,7 @@ class Task:
     function: str
     title: str
     queue: str
+    is_personal: bool = False  # its result may belong to whoever asked
 
     def jobs(self, corpus_id: int) -> QuerySet[Job]:
         return Job.objects.filter(corpus_id=corpus_id, function=self.function)
@@ -32,10 +33,11 @@ class Task:
         """Add a job, unless the same one is waiting already."""
         # The lock keeps a waiting job from starting before the caller's changes are committed.
         for job in self.jobs(corpus_id).filter(state=State.WAITING).select_for_update():
-            if job.arguments == arguments:
+            if job.arguments == arguments and not (self.is_personal and job.user != user):
                 return job
+        kind = {"function": self.function, "title": self.title, "queue": self.queue}
         return Job.objects.create(
-            corpus_id=corpus_id, user=user, subject=subject, arguments=arguments, **vars(self)
+            corpus_id=corpus_id, user=user, subject=subject, arguments=arguments, **kind
         )
 
     def request_routinely(self, corpus_id: int) -> None:

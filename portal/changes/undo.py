@@ -30,3 +30,15 @@ def undo(edit: Edit) -> None:
     if not Edit.objects.filter(pk=edit.pk, is_undone=False).update(is_undone=True):
         raise CannotUndo(_("That has been undone already."))
     import_string(edit.function)(edit.corpus, **edit.arguments)
+
+
+def join(edits: list[Edit], summary: str) -> Edit:
+    """One entry in the place of several."""
+    steps = [(edit.function, edit.arguments) for edit in edits]
+    Edit.objects.filter(pk__in=[edit.pk for edit in edits]).delete()
+    return log(edits[0].corpus, edits[0].user, summary, undo_each, steps=steps)
+
+
+def undo_each(corpus: Corpus, steps: list[tuple[str, dict[str, Any]]]) -> None:
+    for function, arguments in reversed(steps):
+        import_string(function)(corpus, **arguments)

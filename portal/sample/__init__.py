@@ -13,6 +13,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from catalog.clusters.making import CLUSTER
 from catalog.corpus.models import Corpus, Membership, Role
 from catalog.jobs.models import Job
 from engine.text.language import SUPPORTED
@@ -51,5 +52,6 @@ def load(reader: User, run: Callable[[Job], object]) -> Corpus:
     run(pipeline.start_import(corpus, "sample.jsonl", BytesIO(lines.encode())))
     run(pipeline.TRAIN.request(corpus.pk, options={}))
     editing.save(Profile(corpus=corpus, user=reader, name=PROFILE[0], query=PROFILE[1]))
+    CLUSTER.request(corpus.pk, options={})  # a worker makes it while the visitor looks around
     Membership.objects.create(corpus=corpus, user=reader, role=Role.ADMINISTRATOR)
     return corpus

@@ -1,6 +1,7 @@
 import pytest
 from django.urls import reverse
 
+from catalog.clusters.making import CLUSTER
 from catalog.corpus.models import Role
 from catalog.filing import comparing
 from catalog.filing.comparing import COMPARE
@@ -19,7 +20,8 @@ ANYONE, OWNER = "anyone who may read", "a signed-in reader"
 # Each route: who gets in, and what its address names. A star marks those that take a POST.
 ROUTES = {
     ANYONE: """home search categories category:category events event:event topics topic:topic
-        first-stories document:document why:document link bulletin:bulletin""",
+        first-stories document:document why:document link bulletin:bulletin clusters
+        compare-clusterings clustering:clustering cluster:clustering:number""",
     OWNER: """profiles new-profile inbox:profile edit-profile:profile *mark-read:profile
         *delete-profile:profile *follow:kind:event choose-story:document *vote:profile:document
         *add-example:profile:document *remove-example:profile:document all-inboxes *mark saved
@@ -27,11 +29,14 @@ ROUTES = {
         export-profile:profile learned:profile *tune-profile:profile why-delivered:profile
         alerts:profile briefings briefing:briefing print-briefing:briefing
         download-briefing:briefing:format *delete-briefing:briefing *remove-from-briefing:item
-        *restore-to-briefing:item *brief-event:event *brief-document:document""",
+        *restore-to-briefing:item *brief-event:event *brief-document:document
+        new-clustering await-clustering:clustering_job""",
     Role.EDITOR: """*label:document history *undo:edit upload jobs *cancel-job:job *resume-job:job
         models model:version *publish:version policies policy:category review *review-decide compare
         *start-comparison *stop-comparison comparison:comparison export-comparison:comparison
-        comparison-run:comparison:run *regroup-event:event *regroup-topic:topic""",
+        comparison-run:comparison:run *regroup-event:event *regroup-topic:topic proposals
+        *pair:document:other *rename-cluster:clustering:number make-category:clustering:number
+        *dismiss-proposal:clustering:number""",
     Role.ADMINISTRATOR: "breadth",
 }
 NEEDS = {route: need for need, routes in ROUTES.items() for route in routes.split()}
@@ -45,7 +50,12 @@ def visit(desk, client, monkeypatch):
     desk.load(overnight() + labelled(6))
     desk.train()
     document, sport = desk.document("comet"), desk.category("Sport")
+    clustered = run_job(CLUSTER.request(desk.corpus.pk, options={"clusters": 2}))
     ids = {
+        "clustering_job": clustered.pk,
+        "clustering": clustered.result["clustering"],
+        "number": 1,
+        "other": desk.document("strike").pk,
         "category": sport.pk,
         "document": document.pk,
         "event": document.report.event_id,

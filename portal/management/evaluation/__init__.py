@@ -4,19 +4,10 @@ A task's module is cheap to import. Its docstring is its help, and it has two fu
 `add_arguments(parser)`, and `evaluate(source, options)`, which returns the figures.
 """
 
+from importlib import import_module
 from types import ModuleType
 
-from portal.management.evaluation import (
-    categories,
-    events,
-    filtering,
-    links,
-    segments,
-    topics,
-    tracking,
-)
-
+_NAMES = "categories clusters events topics tracking links segments search filtering"
 TASKS: dict[str, ModuleType] = {
-    task.__name__.rpartition(".")[2]: task
-    for task in (categories, events, topics, tracking, links, segments, filtering)
+    name: import_module(f"{__name__}.{name}") for name in _NAMES.split()
 }

@@ -1,0 +1,1 @@
+"""Clusterings of a corpus, and the place of each document in them."""

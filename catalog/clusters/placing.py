@@ -1,0 +1,80 @@
+"""Putting documents into a clustering that exists, and the pipeline's stage that does so."""
+
+import json
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+from uuid import UUID
+
+from catalog import rows
+from catalog.clusters.models import Clustering, Placement
+from catalog.corpus import blobs
+from catalog.corpus.batch import Batch
+from catalog.corpus.models import Document
+from engine.cluster.items import Item
+
+if TYPE_CHECKING:
+    from engine.cluster.maps import Map
+    from engine.cluster.model import Model
+
+PARTS = ("model", "map")
+
+
+class Place(NamedTuple):
+    document: int
+    leaf: int | None
+    closeness: float
+    x: float
+    y: float
+    is_sampled: bool = False
+    memberships: dict[int, float] | None = None
+
+
+def places(items: Sequence[Item], found: Any, model: "Model", chart: "Map") -> list[Place]:
+    """`found` has the items' leaves, closeness and vectors."""
+    spots = chart.place(model.centroids, found.vectors, found.leaves, found.closeness)
+    columns = items, found.leaves.tolist(), found.closeness.tolist(), spots.tolist()
+    return [
+        Place(item.id, leaf if leaf >= 0 else None, closeness, spot.real, spot.imag)
+        for item, leaf, closeness, spot in zip(*columns, strict=True)
+    ]
+
+
+@lru_cache(maxsize=2)
+def _load(clustering: Clustering, corpus: UUID) -> tuple["Model", "Map"]:
+    """The corpus is part of the key because a restored database can use an id again."""
+    from engine.cluster.maps import Map
+    from engine.cluster.model import Model
+
+    model, chart = (blobs.read(clustering.corpus, clustering.blob(part)) for part in PARTS)
+    return Model.load(model), Map.load(chart)
+
+
+def assign(clustering: Clustering, items: Sequence[Item]) -> list[Place]:
+    if not items:
+        return []
+    model, chart = _load(clustering, clustering.corpus.uuid)
+    return places(items, model.assign(items), model, chart)
+
+
+def store(clustering: Clustering, found: Iterable[Place], replacing: Sequence[int]) -> None:
+    """In a transaction. Of those documents, any that were deleted meanwhile are passed over."""
+    ids = rows.among(replacing)
+    present = set(Document.objects.filter(pk__in=ids).values_list("pk", flat=True))
+    Placement.objects.filter(clustering=clustering, document__in=ids).delete()
+    values = (
+        (clustering.pk, *one[:-1], one.memberships and json.dumps(one.memberships))
+        for one in found
+        if one.document in present
+    )
+    rows.insert(Placement, ["clustering", *Place._fields], values)
+
+
+def join_clusters(batch: Batch) -> None:
+    clustering = Clustering.objects.current(batch.corpus)
+    batch.conditions.append(lambda: Clustering.objects.current(batch.corpus) == clustering)
+    if clustering:
+        originals = [entry for entry in batch.entries if not entry.duplicate_of]
+        items = [Item(e.id, e.tokens, e.source, e.day, frozenset(e.categories)) for e in originals]
+        found = assign(clustering, items)
+        batch.writes.append(lambda: store(clustering, found, batch.ids))

@@ -1,0 +1,82 @@
+"""People's word on clusters: names, pairs of documents, and new categories."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+
+from catalog.clusters.making import CLUSTER
+from catalog.clusters.models import Cluster, Clustering, Kind
+from catalog.corpus import changelog
+from catalog.corpus.models import Corpus, Document
+from catalog.taxonomy.tree import Tree
+from portal.changes import categories, category_edits, labelling, undo
+from portal.changes.models import Edit
+
+
+def _same(corpus: Corpus, number: int) -> Any:
+    """A cluster in every clustering in which it survives."""
+    return Cluster.objects.filter(clustering__corpus=corpus, number=number)
+
+
+@transaction.atomic
+def amend(user: Any, cluster: Cluster, **values: Any) -> Edit | None:
+    """Rename or dismiss it. A reader's own clustering stays out of the editors' history."""
+    corpus, before = cluster.clustering.corpus, {name: getattr(cluster, name) for name in values}
+    _same(corpus, cluster.number).update(**values)
+    if cluster.clustering.kind == Kind.PART:
+        return None
+    names = {"old": cluster, "new": values.get("given_name") or cluster.found_name}
+    summary = (
+        _("Dismissed the proposal “%(old)s”")
+        if "is_dismissed" in values
+        else _("Renamed the cluster “%(old)s” to “%(new)s”")
+    )
+    return undo.log(
+        corpus, user, summary % names, restore, number=cluster.number, before=before, after=values
+    )
+
+
+def restore(corpus: Corpus, number: int, before: dict[str, Any], after: dict[str, Any]) -> None:
+    if not _same(corpus, number).filter(**after).update(**before):
+        raise undo.CannotUndo(_("That cluster has been changed or has dissolved since."))
+
+
+@transaction.atomic
+def pair(user: Any, documents: list[Document], is_together: bool) -> Edit:
+    first, second = sorted(documents, key=lambda one: one.pk)
+    corpus, ids = first.corpus, {"first_id": first.pk, "second_id": second.pk}
+    changelog.lock(corpus)
+    before = corpus.pairings.filter(**ids).values_list("is_together", flat=True).first()
+    set_pairing(corpus, ids, is_together)
+    summary = (
+        _("Clusters keep “%(a)s” and “%(b)s” together")
+        if is_together
+        else _("Clusters keep “%(a)s” and “%(b)s” apart")
+    )
+    names = {"a": Truncator(str(first)).chars(50), "b": Truncator(str(second)).chars(50)}
+    return undo.log(corpus, user, summary % names, set_pairing, ids=ids, is_together=before)
+
+
+def set_pairing(corpus: Corpus, ids: dict[str, int], is_together: bool | None) -> None:
+    """The corpus's clustering, if it has one, is made again."""
+    corpus.pairings.filter(**ids).delete()
+    if is_together is not None and corpus.documents.filter(pk__in=ids.values()).count() == 2:
+        corpus.pairings.create(**ids, is_together=is_together)
+    if latest := Clustering.objects.current(corpus):
+        CLUSTER.request(corpus.pk, options=latest.options)
+
+
+@transaction.atomic
+def make_category(
+    user: Any, corpus: Corpus, name: str, parent: int | None, examples: list[Document]
+) -> tuple[int, Edit]:
+    """Raises `ValidationError`. The category and its labels are undone in one step."""
+    edits = [categories.apply(corpus, user, category_edits.add(name, parent))]
+    tree = Tree(corpus)
+    category = tree.categories[max(tree.categories)]
+    if examples:
+        edits.append(labelling.label_all(user, corpus, {one: [category] for one in examples}, True))
+    summary = _("Made the category %s from a cluster") % tree.paths[category.pk]
+    return category.pk, undo.join(list(filter(None, edits)), summary)

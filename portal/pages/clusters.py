@@ -1,0 +1,145 @@
+"""Browsing a clustering, from its top down to its documents."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import path
+
+from catalog.clusters.comparing import against_categories
+from catalog.clusters.making import CLUSTER
+from catalog.clusters.models import Cluster, Clustering, Kind
+from catalog.clusters.outline import Outline
+from catalog.corpus.models import Corpus
+from catalog.jobs.models import ACTIVE
+from catalog.search.finding import Finder
+from catalog.taxonomy.tree import Tree
+from portal.pages import cluster_charts as charts
+from portal.pages.cards import cards
+from portal.pages.page import Page, corpus_page, show
+
+TYPICAL = 2  # documents under each cluster in a list
+EXAMPLES = 8  # that a profile starts from
+COMPARED, CLASSES, COLUMNS = 10, 15, 30  # clusterings, and the table's size
+
+
+def visible(request: HttpRequest, corpus: Corpus) -> Any:
+    return Clustering.objects.visible_to(request.user).filter(corpus=corpus)
+
+
+def cluster_of(request: HttpRequest, corpus: Corpus, pk: int, number: int) -> Cluster:
+    return get_object_or_404(
+        get_object_or_404(visible(request, corpus), pk=pk).clusters, number=number
+    )
+
+
+def _listed(outline: Outline, finder: Finder, clusters: list[Cluster]) -> list[tuple[Any, ...]]:
+    largest = [max(outline.leaves(one.position), key=outline.sizes.__getitem__) for one in clusters]
+    typical = [outline.typical(leaf, TYPICAL) for leaf in largest]
+    card = {one.id: one for one in cards(finder, (pk for ids in typical for pk in ids))}
+    return [
+        (one, outline.sizes[one.position], [card[pk] for pk in ids if pk in card])
+        for one, ids in zip(clusters, typical, strict=True)
+    ]
+
+
+@corpus_page()
+def browse(
+    request: HttpRequest, corpus: Corpus, pk: int | None = None, number: int | None = None
+) -> HttpResponse:
+    others = visible(request, corpus).exclude(kind=Kind.UNFILED)
+    found = (
+        get_object_or_404(visible(request, corpus), pk=pk)
+        if pk
+        else Clustering.objects.current(corpus)
+    )
+    running = CLUSTER.jobs(corpus.pk).filter(state__in=ACTIVE).exclude(arguments__has_key="scope")
+    context: dict[str, Any] = {
+        "others": others[:20],
+        "is_running": running.exists(),
+        "tab": "browse",
+    }
+    if not found:
+        return show(request, corpus, "clusters/none.html", **context)
+    outline, finder, page = Outline(found), Finder(corpus), Page.of(request)
+    cluster = next((one for one in outline.clusters.values() if one.number == number), None)
+    if number is not None and not cluster:
+        raise Http404
+    position = cluster.position if cluster else None
+    children = sorted(outline.children[position], key=lambda one: -outline.sizes[one.position])
+    views = ["treemap", "map", "dendrogram", "documents"] if children else ["documents", "map"]
+    view = request.GET.get("view") if request.GET.get("view") in [*views, "outliers"] else views[0]
+    if view in ("documents", "outliers"):
+        members = found.placements.filter(leaf=None).order_by("-document")
+        members = outline.members(position) if view == "documents" else members
+        context["cards"] = cards(finder, page.take(members.values_list("document", flat=True)))
+    else:
+        context["listed"] = _listed(outline, finder, page.take(children))
+        if view == "treemap":
+            context["tiles"] = charts.treemap(outline, position)
+        else:
+            context["chart"] = (charts.chart if view == "map" else charts.dendrogram)(
+                outline, cluster
+            )
+    context |= {
+        "clustering": found,
+        "cluster": cluster,
+        "above": outline.lineage(position)[:-1],
+        "size": outline.sizes[position]
+        if cluster
+        else sum(outline.sizes[c.position] for c in children),
+        "outliers": outline.sizes[None],
+        "children": len(children),
+        "examples": outline.typical(position, EXAMPLES) if cluster else [],
+        "is_own": found.kind == Kind.PART,
+    }
+    return show(
+        request, corpus, "clusters/browse.html", views=views, view=view, page=page, **context
+    )
+
+
+@corpus_page()
+def compare(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    tree, top_level = Tree(corpus), "top" in request.GET
+    outlines = map(Outline, visible(request, corpus).exclude(kind=Kind.UNFILED)[:COMPARED])
+    rows = [(outline, against_categories(outline, tree, top_level)) for outline in outlines]
+    asked = request.GET.get("clustering")
+    chosen = next(
+        (row for row in rows if str(row[0].clustering.pk) == asked), rows[0] if rows else None
+    )
+    context: dict[str, Any] = {
+        "rows": [(o.clustering, len(o.children[None]), found.figures) for o, found in rows],
+        "has_levels": any(tree.parents.values()),
+    }
+    if chosen and chosen[1].figures:
+        context |= {"chosen": chosen[0].clustering} | _table(chosen[0], chosen[1].table, tree)
+    return show(request, corpus, "clusters/compare.html", tab="compare", **context)
+
+
+def _table(outline: Outline, counts: Any, tree: Tree) -> dict[str, Any]:
+    """The largest clusters as rows, against the commonest categories."""
+    totals: dict[int, int] = {}
+    for (category, _), count in counts.items():
+        totals[category] = totals.get(category, 0) + count
+    classes = sorted(totals, key=lambda pk: -totals[pk])[:CLASSES]
+    lines = []
+    for one in outline.children[None][:COLUMNS]:
+        cells = [counts[pk, one.position] for pk in classes]
+        rest = sum(counts[pk, one.position] for pk in totals) - sum(cells)
+        peak = max(sum(cells) + rest, 1)
+        lines.append(
+            (one, [(n, -(-4 * n // peak)) for n in cells + [rest] * (len(totals) > CLASSES)])
+        )
+    return {
+        "classes": [tree.categories[pk] for pk in classes],
+        "has_rest": len(totals) > CLASSES,
+        "lines": lines,
+    }
+
+
+urlpatterns = [
+    path("clusters/", browse, name="clusters"),
+    path("clusters/compare/", compare, name="compare-clusterings"),
+    path("clusters/<int:pk>/", browse, name="clustering"),
+    path("clusters/<int:pk>/<int:number>/", browse, name="cluster"),
+]
