@@ -13,13 +13,10 @@ def ranker(corpus: Corpus, weighting: str, idf: str) -> Callable[[str, int], dic
 
     stored = Analysis.objects.filter(document__corpus=corpus).order_by("document__sequence")
     terms = dict(stored.values_list("pk", "terms"))
-    ids, space = (
-        list(terms),
-        VectorSpace([Tokens("", "", t) for t in terms.values()], weighting, idf),
-    )
+    ids, space = list(terms), VectorSpace([Tokens("", "", t) for t in terms.values()], idf)
 
     def rank(query: str, limit: int) -> dict[int, float]:
         (tokens,) = analyser_for(corpus.lexicon)([Text(text=query)])
-        return {ids[row]: score for row, score in space.rank(tokens, limit).items()}
+        return {ids[row]: score for row, score in space.rank(tokens, weighting, limit).items()}
 
     return rank

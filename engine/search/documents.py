@@ -5,6 +5,8 @@ import tantivy
 from engine.search.index import UNFILED, Record, pieces
 from engine.text.characters import fold
 
+GOLDEN = 0x9E3779B1  # Fibonacci hashing, which scatters neighbouring ids evenly
+
 
 def document_of(record: Record) -> tantivy.Document:
     document = tantivy.Document()
@@ -21,6 +23,7 @@ def document_of(record: Record) -> tantivy.Document:
     document.add_integer("is_copy", record.duplicate_of is not None)
     document.add_integer("is_first", record.is_first)
     document.add_integer("recency", record.recency)
+    document.add_integer("lot", record.id * GOLDEN % 2**32)
     if record.source:
         document.add_text("source", record.source)
         document.add_text("source_key", fold(record.source))

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 
 from tantivy import Occur, Query
@@ -11,13 +11,14 @@ from tantivy import Occur, Query
 from engine.search import query as syntax
 from engine.search.highlight import Wanted
 from engine.search.index import SCHEMA, Reader, all_of, any_of, between, having, pieces
-from engine.search.query import All, Near, Node, Not, Period, QueryError, Some, Words
+from engine.search.query import Added, All, Near, Node, Not, Period, QueryError, Some, Words
 from engine.search.spellings import Spelling, readings, spellings
 from engine.text.analysis import Analyser
 from engine.text.characters import compose, fold
 from engine.text.tokens import Text, Tokens, has_weight
 
 TITLE_BOOST = 0.5  # of a title's own BM25 score, added to that of the whole text
+ADDED_BOOST = 0.3  # of a word that expansion added, which is weaker evidence than the user's own
 SIMILAR_TERMS = 25  # a document's most telling terms, which stand for it in "similar documents"
 
 Categories = Callable[[str], Iterable[int]]  # the ids that a name or a path stands for
@@ -60,24 +61,41 @@ class Evaluator:
         text = compose(text)
         return syntax.parse(text, (name.span() for name in self.analyser.names.find(text)))
 
-    def matching(self, text: str, categories: Categories = _no_categories) -> Query:
+    def matching(
+        self, text: str, categories: Categories = _no_categories, added: Added | None = None
+    ) -> Query:
         """A query without a single word matches nothing."""
         self._categories = categories
-        return self._compile(self.parse(text), self.wanted) or Query.empty_query()
+        node = syntax.expanded(self.parse(text), added or {})
+        return self._compile(node, self.wanted) or Query.empty_query()
+
+    def unmarked(self, words: Words) -> Query:
+        """The documents with a word or a phrase, which is not to be highlighted."""
+        return self._compile(words, Wanted()) or Query.empty_query()
+
+    def spellings_of(self, text: str) -> list[Spelling]:
+        return self._spellings(Words(text), Wanted())
 
     def conditions(self, text: str, categories: Categories = _no_categories) -> Query | None:
         """What a query demands of every match beside its subject: NOTs, source, language, date."""
         self._categories = categories
         return self._compile(All(tuple(syntax.conditions(self.parse(text)))), Wanted())
 
-    def partly_matching(self, text: str) -> Query:
+    def partly_matching(self, text: str, added: Added | None = None) -> Query:
         """For plain words, the documents that have some of them; for other queries, none."""
         if not syntax.is_plain(self.parse(text)):
             return Query.empty_query()
         spans = self.analyser.spans([Text(text=text)])[1]
         words = {span.term: span.word.replace("_", " ") for span in spans if has_weight(span.term)}
-        found = (self._compile(Words(word), self.wanted) for word in words.values())
-        return any_of(filter(None, found))
+        node = syntax.expanded(Some(tuple(map(Words, words.values()))), added or {})
+        return self._compile(node, self.wanted) or Query.empty_query()
+
+    def weighted(self, terms: Mapping[str, float]) -> Query:
+        """The documents with any of the terms, scored by the weighted sum of their BM25."""
+        return any_of(
+            Query.boost_query(_phrase("text", pieces(term).split()), weight)
+            for term, weight in terms.items()
+        )
 
     def resembling(self, tokens: Tokens) -> Query:
         searcher = self.reader.searcher
@@ -123,6 +141,9 @@ class Evaluator:
                 return having("category", *self._categories(text))
             case Words(is_prefix=True):
                 return self._prefix(node, wanted)
+            case Words(text, is_added=True):
+                query = self._words(Words(text), wanted)
+                return query and Query.boost_query(query, ADDED_BOOST)
             case Words():
                 return self._words(node, wanted)
 

@@ -10,7 +10,7 @@ from tantivy import Occur, Query
 
 from engine.text.tokens import PART, WEIGHTLESS, Tokens
 
-FORMAT = 1  # raise it when the schema or the pieces change, and every index is built again
+FORMAT = 2  # raise it when the schema or the pieces change, and every index is built again
 MEMORY = 64_000_000  # bytes that a writer buffers
 
 _LONG_HAN_WORD = re.compile(r"[\u3400-\u9fff]{3,}")
@@ -25,7 +25,7 @@ def _schema() -> tantivy.Schema:
         builder.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
     for name in ("id", "original", "is_copy", "is_first", "category", "event", "topic"):
         builder.add_integer_field(name, indexed=True, fast=True)
-    for name in ("day", "recency"):
+    for name in ("day", "recency", "lot"):
         builder.add_integer_field(name, fast=True)
     return builder.build()
 
@@ -95,13 +95,13 @@ class Reader:
         self.searcher = index.searcher()
 
     @classmethod
-    def of(cls, records: Iterable[Record]) -> "Reader":
-        """A small index in memory."""
+    def of(cls, records: Iterable[Record], threads: int = 2) -> "Reader":
+        """A small index in memory. With one thread, ties keep the records' order."""
         from engine.search.documents import document_of
 
         index = tantivy.Index(SCHEMA)
         index.config_reader("manual")
-        writer = index.writer(MEMORY, 2)
+        writer = index.writer(MEMORY, threads)
         for record in records:
             writer.add_document(document_of(record))
         writer.commit()
@@ -118,7 +118,7 @@ class Reader:
             query,
             max(1, min(limit, self.searcher.num_docs)),
             count=False,
-            order_by_field=None if order == "best" else "recency",
+            order_by_field={"best": None, "scattered": "lot"}.get(order, "recency"),
             order=tantivy.Order.Asc if order == "oldest" else tantivy.Order.Desc,
         ).hits
         addresses = [address for _, address in hits]
@@ -133,6 +133,18 @@ class Reader:
         """Those of the documents that match."""
         return {pk for pk, _ in self._hits(all_of([query, having("id", *ids)]), len(ids), "newest")}
 
+    def scores(self, query: Query, ids: Sequence[int]) -> list[float]:
+        """Of those documents, in their order; 0 for one that does not match."""
+        within = all_of([query, having("id", *ids)])
+        hits = self.searcher.search(within, max(len(ids), 1), count=False).hits
+        found: Any = self.searcher.fast_field_values("id", [address for _, address in hits])
+        scores = dict(zip(found, (score for score, _ in hits), strict=True))
+        return [scores.get(pk, 0.0) for pk in ids]
+
+    def sample(self, query: Query, size: int) -> list[int]:
+        """Hits, copies included, drawn without regard to score or date, and the same each time."""
+        return [pk for pk, _ in self._hits(query, size, "scattered")]
+
     def frequency(self, term: str) -> int:
         """How many documents have a term; at most that many, if it is indexed in pieces."""
         return min(self.searcher.doc_freq("text", piece) for piece in pieces(term).split())
@@ -140,8 +152,8 @@ class Reader:
     def find(self, query: Query, limit: int, order: str = "best") -> dict[int, int]:
         """The first hits with copies folded, as {id of the original: id to show}.
 
-        The order is "best", "newest" or "oldest". A copy stands in for an original that is not
-        among the hits.
+        The order is "best", "newest", "oldest" or "scattered". A copy stands in for an original
+        that is not among the hits.
         """
         wanted = 2 * limit
         while True:

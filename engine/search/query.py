@@ -2,7 +2,7 @@
 
 import calendar
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -24,6 +24,7 @@ class Words:
     field: str = "text"
     is_prefix: bool = False
     is_quoted: bool = False
+    is_added: bool = False  # by expansion, so that it counts for less
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Not:
 
 
 Node = Words | Near | Period | All | Some | Not
+Added = Mapping[str, Sequence[str]]  # for a word of a query, those that may stand in for it
 
 _TOKEN = re.compile(
     r"""(?P<phrase>"[^"]*"|[“„][^“”]*[“”]|«[^«»]*»|「[^「」]*」)
@@ -89,6 +91,12 @@ def quoted(text: str) -> str:
     return marks[0] + text + marks[1]
 
 
+def as_word(text: str) -> str:
+    """As one value of a query, quoted only if it must be."""
+    is_bare = text.isalnum() and text not in ("AND", "OR", "NOT", "NEAR")
+    return text if is_bare else quoted(text)
+
+
 def is_plain(node: Node) -> bool:
     """Whether it is nothing but words."""
     if isinstance(node, All):
@@ -108,6 +116,38 @@ def conditions(node: Node) -> list[Node]:
     return []
 
 
+def widened(text: str, word: str) -> str:
+    """The query with a word as a further choice. Its conditions hold for that word too."""
+    word = word if word.isalnum() and word not in ("AND", "OR", "NOT", "NEAR") else quoted(word)
+    try:
+        node = parse(text)
+    except QueryError:
+        return text
+    if not (held := conditions(node)):
+        return f"{text} OR {word}"
+    rest = [part for part in (node.parts if isinstance(node, All) else [node]) if part not in held]
+    choices = Some((*([All(tuple(rest))] if rest else []), Words(word)))
+    return " ".join(map(written, [choices, *held]))
+
+
+def written(node: Node) -> str:
+    """As text that parses to a query with the same matches."""
+    match node:
+        case All((part,)) | Some((part,)):
+            return written(part)
+        case All(parts) | Some(parts):
+            return f"({(' OR ' if isinstance(node, Some) else ' ').join(map(written, parts))})"
+        case Not(part):
+            return f"NOT {written(part)}"
+        case Near(left, right, distance):
+            return f"{written(left)} NEAR/{distance} {written(right)}"
+        case Period(first, last):
+            return f"date:{first}..{last}"
+        case Words(text, field, is_prefix, is_quoted):
+            value = quoted(text) if is_quoted else text + "*" * is_prefix
+            return value if field == "text" else f"{field}:{value}"
+
+
 def subjects(node: Node) -> list[str]:
     """The words and phrases that it asks for."""
     match node:
@@ -118,6 +158,22 @@ def subjects(node: Node) -> list[str]:
         case Words(text, "text" | "title"):
             return [text]
     return []
+
+
+def bare_words(node: Node) -> list[str]:
+    """The words that it asks for without quotation marks, a star, a field or NEAR."""
+    if isinstance(node, All | Some):
+        return [word for part in node.parts for word in bare_words(part)]
+    return [node.text] if isinstance(node, Words) and is_plain(node) else []
+
+
+def expanded(node: Node, added: Added) -> Node:
+    """Each bare word, or one of those added for it. All else that the query demands stays."""
+    if isinstance(node, All | Some):
+        return type(node)(tuple(expanded(part, added) for part in node.parts))
+    if isinstance(node, Words) and is_plain(node) and node.text in added:
+        return Some((node, *(Words(word, is_added=True) for word in added[node.text])))
+    return node
 
 
 class _Parser:

@@ -1,7 +1,7 @@
 """Terms that occur together with a query's hits. Cheap to import."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from engine.search.index import Reader
 from engine.text.tokens import Tokens, has_weight
 
 CANDIDATES = 400  # the commonest terms of the hits, whose frequencies are looked up
+OPENING = 2000  # tokens of a document that are read
 
 # Of the documents with both, with the query, with the term, and all of them.
 MEASURES: dict[str, Callable[[float, int, int, int], float]] = {
@@ -34,18 +35,22 @@ def related_terms(
     without: Container[str] = (),
 ) -> list[Related]:
     """Strongest first, from a sample of that many hits: those commoner there than elsewhere."""
-    together, spellings = Counter[str](), defaultdict[str, Counter[str]](Counter)
+    together, spelt = Counter[str](), Counter[tuple[str, str]]()
     for document in sample:
-        written = dict(zip(document.terms.split(), document.words.split(), strict=True))
-        together.update(term for term in written if has_weight(term) and term[0].isalpha())
-        for term, word in written.items():
-            spellings[term][word] += 1
+        terms, words = (
+            part.split(None, OPENING)[:OPENING] for part in (document.terms, document.words)
+        )
+        written = dict(zip(terms, words, strict=True))
+        together.update(written.keys())
+        spelt.update(written.items())
+    commonest = [(t, n) for t, n in together.most_common() if has_weight(t) and t[0].isalpha()]
+    spelling = dict(pair for pair, _ in reversed(spelt.most_common()))
     found, total = [], reader.searcher.num_docs
-    for term, count in together.most_common(CANDIDATES):
+    for term, count in commonest[:CANDIDATES]:
         if count > 1 and len(term) > 1 and term not in without:
             frequency = reader.frequency(term)
             both = min(count * hits / len(sample), frequency)
             if both * total > hits * frequency:
-                word = spellings[term].most_common(1)[0][0].replace("_", " ")
+                word = spelling[term].replace("_", " ")
                 found.append(Related(term, word, MEASURES[measure](both, hits, frequency, total)))
     return sorted(found, key=lambda one: (-one.strength, one.term))

@@ -11,7 +11,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from catalog.corpus.models import Corpus, Role
+from catalog.clicks import recording
+from catalog.corpus.models import Corpus, Document, Role
 from catalog.search.finding import Finder
 from catalog.taxonomy.standing import standings
 from catalog.taxonomy.tree import Tree
@@ -30,6 +31,23 @@ from portal.profiles.models import Match
 SIMILAR, COPIES = 5, 50
 
 
+def _follow_search(request: HttpRequest, marker: Finder, found: Document) -> None:
+    """Have the query's words highlighted, and log the click on a result.
+
+    Following a link that someone sent is no use of their query, and visitors cannot be told apart.
+    """
+    if not (text := request.GET.get("q", "").strip()):
+        return
+    if not marker.reader.among(marker.matching(text), [found.pk]):
+        marker.evaluator.partly_matching(text)
+    came_from = request.headers.get("Referer", "").partition("?")[0]
+    if (
+        came_from.endswith(reverse("search", args=[marker.corpus.name]))
+        and request.user.is_authenticated
+    ):
+        recording.record(text, found, request.user.pk)
+
+
 @corpus_page()
 def document(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     found = get_object_or_404(corpus.documents.select_related("analysis", "origin"), pk=pk)
@@ -38,7 +56,7 @@ def document(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     analysis, report = getattr(found, "analysis", None), Report.objects.filter(pk=pk).first()
     text = Text(compose(found.title), compose(found.text), analysis.language if analysis else "")
     with suppress(QueryError):
-        marker.search(request.GET.get("q", ""), size=1)
+        _follow_search(request, marker, found)
     in_title, in_text = highlights(marker, [text])
     same = corpus.documents.filter(Q(pk=found.original_id) | Q(duplicate_of=found.original_id))
     own_event = [having("event", report.event_id)] if report else []

@@ -1,26 +1,70 @@
 """The search page. Without a query it lists the corpus."""
 
-from django.http import HttpRequest, HttpResponse
+from typing import Any
 
+from django.http import HttpRequest, HttpResponse
+from tantivy import Query
+
+from catalog.clicks.reading import related_searches
 from catalog.corpus.models import Corpus
 from catalog.search.finding import Finder
-from engine.search.query import QueryError
+from engine.search.expansion import expansion, related_to, telling_words
+from engine.search.query import QueryError, Some, as_word
 from portal.pages.cards import cards
 from portal.pages.narrowing import Narrowing
 from portal.pages.page import PAGE_SIZE, Page, corpus_page, show
+from portal.pages.result_groups import grouped
+from portal.pages.search_options import ExpertForm
+
+RELATED, SEARCHES, OWN_WORDS = 6, 5, 5  # beside the results
+
+
+def _related(finder: Finder, text: str, query: Query, measure: str) -> list[dict[str, str]]:
+    """Each word, with the query that it narrows and the one that it widens."""
+    whole = f"({text})" if isinstance(finder.evaluator.parse(text), Some) else text
+    found = (one.word for one in related_to(finder, text, query, measure)[:RELATED])
+    return [
+        {
+            "word": word,
+            "narrower": f"{whole} {as_word(word)}",
+            "wider": f"{text} OR {as_word(word)}",
+        }
+        for word in found
+    ]
 
 
 @corpus_page()
 def search(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     text, finder, page = request.GET.get("q", "").strip(), Finder(corpus), Page.of(request)
     order = "best" if text and request.GET.get("order") != "newest" else "newest"
-    narrowing = Narrowing(request, finder)
+    narrowing, expert = Narrowing(request, finder), ExpertForm(request.GET)
+    is_expanded = bool(text and expert.chosen("expand"))
     try:
-        query = finder.matching(text, narrowing.query)
+        added = expansion(finder, text, expert.relation) if is_expanded else {}
+        query = finder.matching(text, narrowing.query, added=added)
     except QueryError as error:
         return show(request, corpus, "search/search.html", q=text, error=error)
-    results = finder.search(text, narrowing.query, start=page.start, size=PAGE_SIZE, order=order)
-    page.has_more = results.has_more
+    results = finder.search(
+        text,
+        narrowing.query,
+        start=page.start,
+        size=PAGE_SIZE,
+        order=order,
+        ranking=expert.ranking,
+        added=added,
+    )
+    shown, partial, page.has_more = results.matches, results.partial_matches, results.has_more
+    beside: dict[str, Any] = {}
+    if text:
+        groups = grouped(request, finder, text, results.top)
+        if groups.chosen is not None:
+            shown, partial = page.take(groups.chosen), []
+        beside = {
+            "grouped": groups,
+            "related": _related(finder, text, query, expert.relation),
+            "searches": related_searches(corpus, text, results.top + partial)[:SEARCHES],
+            "own_words": [(w, as_word(w)) for w in telling_words(finder, text)[:OWN_WORDS]],
+        }
     return show(
         request,
         corpus,
@@ -28,10 +72,14 @@ def search(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         q=text,
         order=order,
         total=finder.reader.count(query),
-        cards=cards(finder, results.matches),
-        partial=cards(finder, results.partial_matches),
+        cards=cards(finder, shown),
+        partial=cards(finder, partial),
         page=page,
         narrowing=narrowing,
         facets=narrowing.facets(query),
         as_query=narrowing.as_query(text),
+        expert=expert,
+        is_expanded=is_expanded,
+        added=[(word, ", ".join(others)) for word, others in added.items()],
+        **beside,
     )

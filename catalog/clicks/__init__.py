@@ -1,0 +1,1 @@
+"""What people search for and open, with nobody named."""
