@@ -12,6 +12,7 @@ _ENGLISH_NON_NOUN = re.compile(
 _RUSSIAN_VERB = re.compile(
     r".{2,}(?:[аяеиу]ть(?<!ласть)|ться|тся|лся|л[аио]сь|[аяи]л[аио]|[аяую]ет|[аяую]ют|[аяе]ешь"
     r"|(?:ов|ис|аз|ыв|ив|уч|ит)ал|[вчшжщдтн]ил|шел|шл[аио]|гибл?[аио]?|(?:ерж|ов)ан|росли?|[ае]н[ыо](?<!мены))"
+    r"|идет|принят[аоы]?|идут|живет|ведет|дает|стоит|хочет|говорит|говорят"
 )
 _RUSSIAN_ADJECTIVE = re.compile(
     r".{2,}(?:ый|ые|ых|ыми?|ого|ому|ую|[нкв]ая|[нкв]ое|[сц]к(?:ий|ой|ие|их|ом|им|о))"
@@ -20,7 +21,7 @@ _RUSSIAN_ADJECTIVE = re.compile(
 _NOMINATIVE = [
     (re.compile(f".*(?:{endings})"), chance)
     for endings, chance in [
-        (r"[ое]м|[ое]в|[ая]ми?|[аяыи]х|[ое]го|[ыи]ми?|[ую]|[цс]ий|[ае]ний", 0.02),
+        (r"[ое]м|[ое]в|[ая]ми?|[аяыи]х|[ое]го|[ыи]ми?|[ую]|[цс]ий|[ае]ний|логий", 0.02),
         (r"[ыи]й|ая|ое|[ыи]е|ия|[^аеиоуыэюяй]|о", 1),
         (r"[ое]й|ии|е", 0.05),
         (r"[ыи]", 0.25),
@@ -75,12 +76,12 @@ def nominative(word: str, forms: Collection[str]) -> float:
     """How likely a Russian word is to be in the nominative, given the other forms that it has."""
     if not is_cyrillic(word) or word.isupper():
         return 1
-    if re.fullmatch("[а-я]+[ае]ния(?<!мпания)", word):  # образования, but Германия
+    if re.fullmatch("[а-я]+(?:[ае]н|[иыя]т)ия(?<!мпания)", word):  # образования, but Германия
         return 0.1
     word = word.lower()
     is_masculine = word + "ом" in forms or word + "ов" in forms
-    is_feminine = word + "ой" in forms or word + "ы" in forms or word + "и" in forms
-    if is_feminine and not is_masculine and word + "а" in forms:  # the genitive plural: стран
+    is_feminine = word + "а" in forms and any(word + end in forms for end in ("ой", "ы", "и"))
+    if not is_masculine and (is_feminine or word + "ами" in forms):  # the genitive plural: стран
         return 0.1
     if word[-1] == "а" and word[:-1] + "ом" in forms:  # the genitive: театра
         return 0.05

@@ -137,11 +137,16 @@ def _phrases(
             found.append(_Phrase(wording.tidied(text), terms, candidate.share, candidate.score))
     kept: list[_Phrase] = []
     for phrase in found:
-        wholes = [p for p in found if p.terms >= phrase.terms and p.share >= WHOLE * phrase.share]
+        wholes = [one for one in found if _completes(one, phrase)]
         whole = max(wholes, key=lambda one: len(one.terms))
         if not any(whole.terms <= one.terms or _repeats(whole, one) for one in kept):
             kept.append(whole._replace(score=phrase.score))
     return kept
+
+
+def _completes(whole: _Phrase, part: _Phrase) -> bool:
+    is_as_good = whole.share >= WHOLE * part.share and whole.score >= WORTHY * part.score
+    return whole.terms >= part.terms and is_as_good
 
 
 def _repeats(phrase: _Phrase, earlier: _Phrase) -> bool:

@@ -35,7 +35,7 @@ EMPTY = _terms(
     만 억 조 천""",
     """记者 本报 本报讯 讯 体育讯 娱乐讯 科技讯 财经讯 报道 消息 新浪 新华社 新华网 中新网 编辑 日电
     年 月 日 昨日 昨天 今天 今日 今年 去年 近日 日前 目前 时间 时候 据 据悉 称 元 万元 亿元 万 亿 图
-    组图 导语 点击 感兴趣 有限公司""",
+    组图 导语 点击 感兴趣 很多 有限公司""",
 )
 # These can be part of a name, but alone they would fit any subject, or any web page.
 VAGUE = _terms(
@@ -45,8 +45,9 @@ VAGUE = _terms(
     total note first second third date term amount value unit company firm tonnes issue people
     time day side way part number problem question good great need help work system rise fall""",
     "человек люди день дело вопрос часть место раз случай работа страна жизнь большинство",
-    "사진 제공 사람 공개 시작 추진 발생 발견 발표 진행 예정 확인 가능 생각 문제 이유 결과 이상 의외 모습 예상",
-    "公司 问题 情况 方面 工作 发展 产品 行业 意见 人们 东西 事情 很多人",
+    """사진 제공 사람 공개 시작 추진 발생 발견 발표 진행 예정 확인 가능 생각 문제 이유 결과 이상
+    의외 모습 예상""",
+    "公司 问题 情况 方面 工作 发展 产品 行业 意见 人们 东西 事情 大家",
 )
 # What stands just before these is a writer's name, an address or a dateline.
 AFTER_BYLINES = _terms("writes wrote edu com org gov 기자 특파원 时间 讯")

@@ -13,7 +13,7 @@ ACRONYM = 4  # letters at most
 CAPITALISED = 0.2  # the vote of a mention whose capitals may be those of a title or a first word
 SHOUTED = 0.01  # and of one in capitals throughout
 GOVERNED = 0.02  # and of one whose case follows from the word before
-POOR_FORM = 0.3  # what a phrase is worth when the texts offer it only shouted or inflected
+POOR_FORM = 0.15  # what a phrase is worth when the texts offer it only shouted or inflected
 
 _GAP = re.compile(r"[ \t]*\r?\n?[ \t]*|[-‐·/&]| & ")  # no other punctuation lies inside a phrase
 _WORD_START = re.compile(r"(?:[가-힣]+|[a-zA-Zа-яА-Я]+-)\Z")
