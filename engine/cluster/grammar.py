@@ -7,7 +7,7 @@ from engine.text.characters import simplify
 
 _ENGLISH_NON_NOUN = re.compile(
     r"[a-z]{1,2}|.{2,}[^e]ed|.{3,}(?<![bpim])ly|.*['’](?!s$).*"
-    r"|rose|fell|sent|sold|bought|won|lost|held|gave|given|paid|met|began|grew|left|known|born"
+    r"|rose|fell|sent|sold|bought|won|lost|held|gave|given|paid|met|began|grew|left|born|due"
 )
 _RUSSIAN_VERB = re.compile(
     r".{2,}(?:[аяеиу]ть(?<!ласть)|ться|тся|лся|л[аио]сь|[аяи]л[аио]|[аяую]ет|[аяую]ют|[аяе]ешь"
@@ -83,6 +83,8 @@ def nominative(word: str, forms: Collection[str]) -> float:
     is_feminine = word + "а" in forms and any(word + end in forms for end in ("ой", "ы", "и"))
     if not is_masculine and (is_feminine or word + "ами" in forms):  # the genitive plural: стран
         return 0.1
+    if word[-1] in "ыи" and word[:-1] + "ах" in forms:  # the plural is in use: выборы
+        return 1
     if word[-1] == "а" and word[:-1] + "ом" in forms:  # the genitive: театра
         return 0.05
     return next(chance for ending, chance in _NOMINATIVE if ending.fullmatch(word))

@@ -17,7 +17,7 @@ from engine.text.tokens import Text, Tokens, has_weight
 TERMS = 8
 OPENING = 900  # characters of a document's terms
 SAMPLE = 2400  # documents read in all, but from each cluster no fewer than FEWEST
-FEWEST, MOST = 12, 50
+FEWEST, MOST = 12, 160
 CORE = 0.8  # the share of a cluster, from its centre, that its sample is spread over
 WHOLE = 0.5  # a phrase is a fragment of a longer one that is in this share of its documents
 ENOUGH = 0.4  # a phrase of several words in this share of the documents names them alone

@@ -82,7 +82,7 @@ def _cosines(documents: Sequence[Tokens], query: Tokens) -> Floats:
     products = (vectors @ vectors.T).toarray()
     lengths = np.sqrt(products.diagonal()).clip(1e-6)
     np.fill_diagonal(products, 0)
-    return products / np.outer(lengths, lengths)  # type: ignore[no-any-return]
+    return products / np.outer(lengths, lengths)
 
 
 @njit(cache=True, nogil=True)

@@ -17,7 +17,7 @@ POOR_FORM = 0.15  # what a phrase is worth when the texts offer it only shouted 
 
 _GAP = re.compile(r"[ \t]*\r?\n?[ \t]*|[-‐·/&]| & ")  # no other punctuation lies inside a phrase
 _WORD_START = re.compile(r"(?:[가-힣]+|[a-zA-Zа-яА-Я]+-)\Z")
-_WORD_END = re.compile(r"-[a-zA-Zа-яА-Я\d]+")
+_WORD_END = re.compile(r"-(?:[a-zA-Zа-яА-Я]+|\d{1,3}\b)")
 _IN_ADDRESS = re.compile(r"(?:@|[a-z0-9][./!])\0|\0(?:@|[./!][a-z])")
 _LONGEST_START = 12  # characters
 
@@ -26,7 +26,7 @@ def usual(mentions: Sequence[Mention]) -> tuple[Mention, float]:
     """A mention in the form that suits a heading best, and how well it does."""
     votes: dict[str, float] = {}
     examples: dict[str, Mention] = {}
-    for mention in mentions:
+    for mention in sorted(mentions, key=_neighbours):
         form = " ".join(mention.words)
         votes[form] = votes.get(form, 0) + _vote(form, mention)
         examples.setdefault(form, mention)
@@ -36,6 +36,11 @@ def usual(mentions: Sequence[Mention]) -> tuple[Mention, float]:
     is_shouted = best.isupper() and len(best) > ACRONYM and all(one.in_title for one in mentions)
     is_inflected = chances[best] < 0.2 or votes[best] < GOVERNED * len(mentions) + 1e-9
     return examples[best], POOR_FORM if is_shouted or (is_inflected and is_cyrillic(best)) else 1
+
+
+def _neighbours(mention: Mention) -> int:
+    """A mention with no word that carries weight on either side is least likely part of another."""
+    return mention.before[:1].isalpha() + mention.after[1][:1].isalpha()
 
 
 def _vote(form: str, mention: Mention) -> float:

@@ -15,7 +15,7 @@ QUERIES = "oil bank trade wheat japan merger dollar debt gold computer".split()
 
 
 def measure():
-    desk, client = Desk("grouping"), Client()
+    desk, client = Desk("grouping"), Client(headers={"host": "localhost"})
     desk.load(read_set("streams/reuters-1987"))
     client.force_login(desk.member(Role.READER))
     address = reverse("search", args=[desk.corpus.name])

@@ -88,3 +88,18 @@ def test_the_order_of_documents_changes_no_name(seed):
 
 def test_no_clusters_have_no_names():
     assert name_clusters(analyse([Text("Alone")]), np.array([-1]), np.array([]), np.ones(1)) == []
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_scraps_of_text_get_distinct_names(seed):
+    generator = random.Random(seed)
+    scraps = [
+        *"of US it's A 7 <b> R&D é ß 금리 가 했다 美 市场 的 рада в Гран-при ない".split(),
+        *" \n.-@",
+    ]
+
+    def scrap():
+        return generator.choice(["", " "]).join(generator.choices(scraps, k=generator.randrange(9)))
+
+    names = names_of(*([Text(scrap(), scrap()) for _ in range(size)] for size in [0, 1, 2, 9, 30]))
+    assert len({name.text for name in names}) == 5 and all(name.text.strip() for name in names)
