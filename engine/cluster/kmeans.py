@@ -77,8 +77,8 @@ def _relocate(
     return float(lengths.sum())
 
 
-def _rows(vectors: csr_array | Floats) -> csr_array:
-    """In the types that the kernel is compiled for."""
+def compiled_form(vectors: csr_array | Floats) -> csr_array:
+    """Sparse, and in the types that the kernels are compiled for."""
     rows = csr_array(vectors, dtype=np.float32)
     places = (one.astype(np.int32, copy=False) for one in (rows.indices, rows.indptr))
     return csr_array((rows.data, *places), rows.shape)
@@ -91,14 +91,17 @@ def _settled(rows: csr_array, start: Ints, order: Ints, passes: int = PASSES) ->
 
 
 def relocate(vectors: csr_array | Floats, labels: Ints, passes: int = PASSES) -> Ints:
-    """Move documents between clusters while that helps. No cluster is emptied."""
+    """Move documents between clusters while that helps. No cluster is emptied.
+
+    A document with a negative label joins a cluster too.
+    """
     order = np.random.default_rng(0).permutation(len(labels))
-    return _settled(_rows(vectors), labels, order, passes)[1]
+    return _settled(compiled_form(vectors), labels, order, passes)[1]
 
 
 def kmeans(vectors: csr_array | Floats, count: int, seed: int = 0, starts: int = 1) -> Ints:
     """Labels from 0 for rows of unit length: the best of so many random starts."""
-    rows, random = _rows(vectors), np.random.default_rng(seed)
+    rows, random = compiled_form(vectors), np.random.default_rng(seed)
     size = rows.shape[0]
 
     def attempt() -> tuple[float, Ints]:

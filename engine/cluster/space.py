@@ -4,16 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from engine.arrays import Floats, Ints
 from engine.text.tokens import Tokens
 from engine.vectors.counts import Counts, count_terms
+from engine.vectors.features import count_syllables
+from engine.vectors.similarity import squared_lengths
 from engine.vectors.vocabulary import Vocabulary
 from engine.vectors.weighting import idf, lengths, weigh
 
+# Chosen on the sets that docs/clustering-method.md lists.
 TITLE_WEIGHT = 3
-WEIGHTING = "ltc"
+IDF_POWER = 1.25  # common words add up in a cluster's total, so they count for less than in search
+SYLLABLE_WEIGHT = 0.6  # headlines share characters far more often than whole words
+SYLLABIC = ("zh", "ko")
 MOST_TERMS = 60_000  # the most frequent; a method may hold a dense row of them for each cluster
 
 
@@ -28,10 +33,42 @@ def members(labels: Ints, count: int, weights: Floats | None = None) -> csr_arra
     return csr_array((amounts, (labels[inside].astype(np.int32), inside)), (count, len(labels)))
 
 
+def products_with_own(vectors: csr_array, centres: csr_array, labels: Ints) -> Floats:
+    """Each row's inner product with the centre that its label names; 0 without a label."""
+    products = np.zeros(len(labels), np.float32)
+    for label in np.unique(labels[labels >= 0]):
+        rows, (start, end) = np.flatnonzero(labels == label), centres.indptr[label : label + 2]
+        centre = np.zeros(centres.shape[1], np.float32)
+        centre[centres.indices[start:end]] = centres.data[start:end]
+        products[rows] = vectors[rows] @ centre
+    return products
+
+
+def likeness_to_others(vectors: csr_array, labels: Ints) -> Floats:
+    """Each unit row's cosine with the other rows of its cluster; 0 if it is alone."""
+    totals = members(labels, labels.max(initial=-1) + 1) @ vectors
+    products = products_with_own(vectors, totals, labels)
+    rest = squared_lengths(totals)[labels] - 2 * products + 1
+    return (products - 1) / np.sqrt(np.maximum(rest, 1))
+
+
+def _counted(documents: Sequence[Tokens], is_plain: bool) -> tuple[Counts, Floats]:
+    """The counts, and what each column's kind of feature weighs."""
+    terms = count_terms(documents, 1 if is_plain else TITLE_WEIGHT)
+    texts = [one.words if one.language in SYLLABIC and not is_plain else "" for one in documents]
+    if not any(texts):
+        return terms, np.ones(len(terms.hashes), np.float32)
+    syllables = count_syllables(texts, TITLE_WEIGHT)
+    matrix = hstack([terms.matrix, syllables.matrix], format="csr")
+    widths = len(terms.hashes), len(syllables.hashes)
+    weights = np.array([1, SYLLABLE_WEIGHT], np.float32).repeat(widths)
+    return Counts(matrix, np.append(terms.hashes, syllables.hashes)), weights
+
+
 @dataclass(frozen=True)
 class Space:
     vocabulary: Vocabulary
-    weighting: str
+    weighting: str  # a SMART scheme, which is applied to plain terms; empty for the default
 
     @classmethod
     def learn(
@@ -39,28 +76,34 @@ class Space:
     ) -> tuple["Space", csr_array]:
         """The space of these documents, and their vectors in it.
 
-        A term of one document says nothing about likeness. It is kept only if fewer than `least`
-        documents would have a term otherwise.
+        A term of one document says nothing about likeness. The default keeps it only if fewer than
+        `least` documents would have a term otherwise.
         """
-        counts = count_terms(documents, TITLE_WEIGHT)
-        whole = Vocabulary.of(counts)
+        counted = _counted(documents, bool(weighting))
+        whole = Vocabulary.of(counted[0])
         frequent = np.zeros(len(whole), bool)
         frequent[np.argsort(-whole.df, kind="stable")[:MOST_TERMS]] = True
-        for least_df in (2, 1):
-            space = cls(whole.only(frequent & (whole.df >= least_df)), weighting or WEIGHTING)
-            vectors = space._weigh(counts)
+        for least_df in (1,) if weighting else (2, 1):
+            space = cls(whole.only(frequent & (whole.df >= least_df)), weighting)
+            vectors, _ = space._weigh(*counted)
             if np.count_nonzero(np.diff(vectors.indptr)) >= least:
                 break
         return space, vectors
 
-    def vectors(self, documents: Sequence[Tokens]) -> csr_array:
-        return self._weigh(count_terms(documents, TITLE_WEIGHT))
+    def vectors(self, documents: Sequence[Tokens]) -> tuple[csr_array, Floats]:
+        """Unit rows, and the share of each document's length that lies in this space."""
+        return self._weigh(*_counted(documents, bool(self.weighting)))
 
-    def _weigh(self, counts: Counts) -> csr_array:
-        known = self.vocabulary
-        form = "probabilistic" if self.weighting[1] == "p" else "ln"
-        # One document more, so that a term which all of them have keeps a little weight.
-        idfs = idf(known.df, known.documents + 1, form)
-        vectors = weigh(known.vectors(counts), self.weighting[:2] + "n", idfs)
-        vectors.eliminate_zeros()
-        return unit(vectors)
+    def _rarities(self, df: Ints) -> Floats:
+        documents = self.vocabulary.documents
+        if not self.weighting:  # one more, so that a term which all have keeps a little weight
+            return idf(df, documents + 1) ** IDF_POWER
+        return idf(df, max(documents, 2), "probabilistic" if "p" in self.weighting else "ln")
+
+    def _weigh(self, counts: Counts, weights: Floats) -> tuple[csr_array, Floats]:
+        df = np.append(self.vocabulary.df, 0).take(self.vocabulary.columns(counts.hashes))
+        scheme = (self.weighting or "ltc")[:2] + "n"
+        whole = weigh(counts.matrix, scheme, weights * self._rarities(df))
+        vectors = self.vocabulary.vectors(Counts(whole, counts.hashes))
+        squares = np.maximum(squared_lengths(whole), np.finfo(np.float32).tiny)
+        return unit(vectors), np.sqrt(squared_lengths(vectors) / squares)

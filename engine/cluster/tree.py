@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from engine.arrays import Ints
+from engine.arrays import Bools, Ints
 from engine.cluster.grouping import OUTSIDE
 
 
@@ -16,6 +16,10 @@ def lineage(parents: Ints) -> csr_array:
         columns.append(columns[-1][has_parent])
     places = np.concatenate(rows).astype(np.int32), np.concatenate(columns).astype(np.int32)
     return csr_array((np.ones(len(places[0]), np.float32), places), (count, count))
+
+
+def is_leaf(parents: Ints) -> Bools:
+    return ~np.isin(np.arange(len(parents)), parents)
 
 
 def tops(parents: Ints) -> Ints:
@@ -35,7 +39,7 @@ def tidy(parents: Ints, labels: Ints) -> tuple[Ints, Ints, Ints]:
     count = len(parents)
     own = np.bincount(labels[labels != OUTSIDE], minlength=count)
     sizes = lineage(parents) @ own
-    # A part of a cluster is a subcluster, or its own documents: (size, cluster, is_leaf).
+    # A part of a cluster is a subcluster, or its own documents: (size, cluster, is_own).
     parts: dict[int, list[tuple[float, int, bool]]] = {at: [] for at in range(OUTSIDE, count)}
     for at in np.flatnonzero(sizes).tolist():
         parts[parents[at]].append((sizes[at], at, False))
@@ -45,11 +49,11 @@ def tidy(parents: Ints, labels: Ints) -> tuple[Ints, Ints, Ints]:
     olds, leaves = [], np.full(count + 1, OUTSIDE)
     waiting = [(OUTSIDE, parts[OUTSIDE])]
     for parent, siblings in waiting:
-        for _, old, is_leaf in sorted(siblings, key=lambda part: -part[0]):
+        for _, old, is_own in sorted(siblings, key=lambda part: -part[0]):
             olds.append(old)
-            while not is_leaf and len(parts[old]) == 1:
-                _, old, is_leaf = parts[old][0]
-            if is_leaf:
+            while not is_own and len(parts[old]) == 1:
+                _, old, is_own = parts[old][0]
+            if is_own:
                 leaves[old] = len(new_parents)
             else:
                 waiting.append((len(new_parents), parts[old]))
