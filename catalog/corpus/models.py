@@ -76,6 +76,15 @@ class Corpus(models.Model):  # type: ignore[django-manager-missing]  # treebeard
         validators=[validate_time_zone],
         help_text=_("Pages show times in it, and imported dates without a zone are in it."),
     )
+    retention = models.PositiveIntegerField(
+        _("days to keep documents"),
+        default=0,
+        validators=[MaxValueValidator(36_500)],
+        help_text=_(
+            "That long after they arrive, documents are deleted for good, unless someone has "
+            "labelled, saved or voted on them. 0 keeps all."
+        ),
+    )
     synonyms = models.TextField(
         _("synonyms"), blank=True, help_text=_("One group to a line, with commas: UK, Britain")
     )
@@ -213,6 +222,19 @@ class Document(models.Model):
     @property
     def original_id(self) -> int:
         return self.duplicate_of_id or self.pk
+
+
+class Tombstone(models.Model):
+    """The id of a deleted document, so that no feed brings it back."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="tombstones", db_index=False)
+    key = models.CharField(max_length=500)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["corpus", "key"], name="one_tombstone")]
+
+    def __str__(self) -> str:
+        return self.key
 
 
 class Analysis(models.Model):

@@ -17,10 +17,15 @@ def cursor_of(corpus: Corpus) -> Cursor:
     return Cursor.objects.get_or_create(corpus=corpus)[0]
 
 
-def admit(origin: Import) -> None:
-    """Number the waiting documents: by date, ties in file order, undated ones last."""
+def admit(origin: Import, only: list[int] | None = None) -> None:
+    """Number the waiting documents: by date, ties in file order, undated ones last.
+
+    With `only`, those documents and their copies; an import that is under way keeps its order.
+    """
     corpus = origin.corpus
     waiting = corpus.documents.filter(sequence=None)
+    if only is not None:
+        waiting = waiting.filter(Q(pk__in=rows.among(only)) | Q(duplicate_of__in=rows.among(only)))
     ordered = list(
         waiting.order_by(F("published").asc(nulls_last=True), "pk").values_list("pk", "published")
     )

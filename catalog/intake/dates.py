@@ -34,7 +34,8 @@ _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
 def _zone(name: str | None, offset: int | None) -> int | None:
     if offset is None and name and name not in _HOURS:
-        raise BadRow(f"the time zone {name} is unknown or ambiguous; give an offset such as +08:00")
+        cause = f"the time zone {name} is unknown or ambiguous; give an offset such as +08:00"
+        raise BadRow(cause, "published")
     return _HOURS[name] * 3600 if offset is None and name else offset
 
 
@@ -58,7 +59,8 @@ class Dates:
                 raise ValueError
             return moment.astimezone(UTC) if moment.tzinfo else moment
         except (ValueError, OverflowError, OSError):
-            raise BadRow(f"{text[:60]!r} is not a date; write it as 2026-03-04") from None
+            cause = f"{text[:60]!r} is not a date; write it as 2026-03-04"
+            raise BadRow(cause, "published") from None
 
     def place(self, moment: datetime) -> datetime:
         return moment if moment.tzinfo else moment.replace(tzinfo=self.zone).astimezone(UTC)

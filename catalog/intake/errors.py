@@ -4,3 +4,7 @@ class BadFile(Exception):
 
 class BadRow(Exception):
     """One row is refused; the rest goes in."""
+
+    def __init__(self, cause: str, field: str = "") -> None:
+        super().__init__(cause)
+        self.field = field

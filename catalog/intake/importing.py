@@ -92,10 +92,13 @@ class _Importer:
             changelog.lock(self.origin.corpus)
             self.tree = Tree(self.origin.corpus)
             for records in chunked(division.records):
-                counts, empty = storing.store(self.origin, records, self.tree)
-                self.counts.update(counts)
-                for line in empty:
-                    self._refuse(line, "it has neither a title nor a text")
+                plan = storing.Plan(self.origin.corpus, records, self.tree)
+                plan.write(self.origin)
+                for record, status in zip(records, plan.statuses, strict=True):
+                    if status == "refused":
+                        self._refuse(record.line, storing.EMPTY)
+                    else:
+                        self.counts[status] += 1
             if removed := division.save(self.regroup):
                 self.counts["removed"] += removed
             result = {**self.counts, "refusals": sorted(self.refusals), "line": self.line}

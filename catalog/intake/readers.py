@@ -53,7 +53,8 @@ def _encoding(sample: bytes) -> str | None:
     return chardet.detect(sample, prefer_superset=True)["encoding"]
 
 
-def _lines(stream: IO[bytes], encoding: str | None) -> Iterator[str]:
+def lines(stream: IO[bytes], encoding: str | None) -> Iterator[str]:
+    """Of a seekable stream. Bytes that the encoding lacks come as surrogate escapes."""
     encoding = encoding or _encoding(_sample(stream))
     if not encoding:
         raise BadFile("it is not a text file")
@@ -190,7 +191,7 @@ def read(reader: Reader, file: IO[bytes], encoding: str | None = None) -> Rows:
     file.seek(0)
     stream: Any = gzip.GzipFile(fileobj=file, mode="rb") if is_gzipped else file
     try:
-        yield from reader(_lines(stream, encoding))
+        yield from reader(lines(stream, encoding))
     except _GZIP_ERRORS:
         raise BadFile("its gzip data is damaged or cut short") from None
     except UnicodeError:

@@ -47,10 +47,10 @@ def digest(*parts: object) -> str:
 
 def _text(field: str, value: Any) -> str:
     if isinstance(value, dict | list):
-        raise BadRow(f"its {field} is a list or an object, not text")
+        raise BadRow(f"its {field} is a list or an object, not text", field)
     text = "" if value is None else str(value)
     if len(text) > LONGEST[field]:
-        raise BadRow(f"its {field} is longer than {LONGEST[field]:,} characters")
+        raise BadRow(f"its {field} is longer than {LONGEST[field]:,} characters", field)
     return text if field == "text" else text.strip()
 
 
@@ -77,8 +77,6 @@ def _split_cell(cell: str, tree: Tree) -> Any:
 
 
 def _paths(value: Any, tree: Tree) -> list[str]:
-    if value is None or value == "":
-        return []
     items = value if isinstance(value, list) else _split_cell(str(value), tree)
     if isinstance(value, dict) or not all(isinstance(item, str | int) for item in items):
         raise BadRow("its categories must be a list of paths")
@@ -88,10 +86,17 @@ def _paths(value: Any, tree: Tree) -> list[str]:
     return [path for path in map(str, items) if path.strip("/ \t\n")]
 
 
+def _labels(field: str, given: Cells, tree: Tree) -> list[str]:
+    try:
+        return [] if given.get(field) in (None, "") else _paths(given[field], tree)
+    except BadRow as error:
+        raise BadRow(str(error), field) from None
+
+
 def _truth(value: Any) -> bool | None:
     word = "" if value is None else str(value).strip().lower()
     if word and word not in _TRUTHS:
-        raise BadRow(f"complete is {word[:20]!r}, and must be true or false")
+        raise BadRow(f"complete is {word[:20]!r}, and must be true or false", "complete")
     return _TRUTHS.get(word)
 
 
@@ -114,10 +119,7 @@ def record_of(line: int, cells: Cells, dates: Dates, tree: Tree) -> Record:
         # The date as written, so that changing the corpus's zone makes no other document of it.
         parts = [written, *(fields.get(name, "").strip() for name in ("source", "title", "text"))]
         key = digest(key or list(map(str, parts)))[:32]
-    categories, rejected = (
-        _paths(given.get("categories"), tree),
-        _paths(given.get("rejected"), tree),
-    )
+    categories, rejected = _labels("categories", given, tree), _labels("rejected", given, tree)
     is_complete = _truth(given.get("complete"))
     if categories and is_complete is None:
         is_complete = True

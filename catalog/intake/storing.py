@@ -1,19 +1,22 @@
 """Storing a chunk of records: new documents, changes to known ones, and their labels."""
 
 import json
-from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from django.db import connection
 
 from catalog import rows
 from catalog.corpus import changelog, order
-from catalog.corpus.models import Document, Import
+from catalog.corpus.models import Corpus, Document, Import
 from catalog.intake.records import Record, digest
 from catalog.search.models import Sketch
 from catalog.taxonomy.models import Label
 from catalog.taxonomy.tree import Tree, split_path
+
+Status = Literal["added", "updated", "unchanged", "refused", "deleted"]
+
+EMPTY = "it has neither a title nor a text"  # the one cause for which a plan refuses a record
 
 _ANALYSED = {"title": "", "text": "", "published": None, "source": "", "declared_language": ""}
 _BLANK: dict[str, Any] = _ANALYSED | {
@@ -66,34 +69,41 @@ def _apply(draft: _Draft, record: Record, ids: dict[str, int]) -> None:
             draft.values["is_complete"] = record.is_complete
 
 
-def store(origin: Import, records: list[Record], tree: Tree) -> tuple[Counter[str], list[int]]:
-    """How many rows were added, updated and unchanged, and the lines of those that are empty."""
-    documents = origin.corpus.documents
-    known = documents.filter(key__in=[record.key for record in records])
-    stored = {row["key"]: row for row in known.values("pk", "key", "analysis__language", *_BLANK)}
-    paths = {path for record in records for path in record.categories + record.rejected}
-    ids = {path: tree.ensure(path).pk for path in sorted(paths)}  # new ones in alphabetical order
-    drafts: dict[str, _Draft] = {}
-    counts, empty = Counter[str](), []
-    for record in records:
-        old = stored.get(record.key)
-        draft = drafts.get(record.key) or _Draft(record, old or _BLANK, old)
+class Plan:
+    """What a chunk of records would change. Only the categories that they name are created yet."""
+
+    def __init__(self, corpus: Corpus, records: list[Record], tree: Tree) -> None:
+        known = corpus.documents.filter(key__in=[record.key for record in records])
+        found = known.values("pk", "key", "analysis__language", *_BLANK)
+        self._stored = {row["key"]: row for row in found}
+        paths = {path for record in records for path in record.categories + record.rejected}
+        self._ids = {path: tree.ensure(path).pk for path in sorted(paths)}  # new ones from A to Z
+        self._drafts: dict[str, _Draft] = {}
+        self.statuses = [self._take(record) for record in records]
+
+    def _take(self, record: Record) -> Status:
+        old = self._stored.get(record.key)
+        draft = self._drafts.get(record.key) or _Draft(record, old or _BLANK, old)
         before = draft.values
         if not any(record.fields.get(f, before[f]).strip() for f in ("title", "text")):
-            empty.append(record.line)
-            continue
-        _apply(draft, record, ids)
-        drafts[record.key] = draft
-        counts[
-            "added" if before is _BLANK else "unchanged" if before == draft.values else "updated"
-        ] += 1
+            return "refused"
+        _apply(draft, record, self._ids)
+        self._drafts[record.key] = draft
+        return "added" if before is _BLANK else "unchanged" if before == draft.values else "updated"
 
-    _write_documents(origin, list(drafts.values()))
-    labelled = [key for key, draft in drafts.items() if draft.labels or draft.replaces_labels]
-    if labelled:
-        found = documents.filter(key__in=labelled).values_list("pk", "key")
-        _write_labels(origin, {pk: drafts[key] for pk, key in found})
-    return counts, empty
+    @property
+    def updated(self) -> list[int]:
+        """The stored documents that would change."""
+        return [draft.values["pk"] for draft in self._drafts.values() if draft.differs(_BLANK)]
+
+    def write(self, origin: Import) -> None:
+        drafts, corpus = self._drafts, origin.corpus
+        _write_documents(origin, list(drafts.values()))
+        if corpus.tombstones.exists():
+            corpus.tombstones.filter(key__in=drafts).delete()
+        if labelled := [key for key, one in drafts.items() if one.labels or one.replaces_labels]:
+            found = corpus.documents.filter(key__in=labelled).values_list("pk", "key")
+            _write_labels(origin, {pk: drafts[key] for pk, key in found})
 
 
 def _write_documents(origin: Import, drafts: list[_Draft]) -> None:
