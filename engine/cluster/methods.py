@@ -1,7 +1,7 @@
 """The registry of clustering methods, each given by its parameters. Cheap to import.
 
 A method only turns points into a grouping. Order, copies, features and the tidying of the result
-are the same for all. docs/clustering-methods.md gives the formulas and their sources.
+are the same for all. docs/clustering-methods.md says when to choose which.
 """
 
 from collections.abc import Mapping

@@ -17,7 +17,7 @@ def group(points: Points, count: int, method: SinglePass) -> Grouping:
     if not count:
         return Grouping(one_pass(products, method.measure, method.threshold))
     low, high = 0.0, float(products.max()) if method.measure == "inner-product" else 1.0
-    labels = np.arange(len(products))
+    labels: Ints = np.arange(len(products))
     for _ in range(TRIES):
         middle = (low + high) / 2
         found = one_pass(products, method.measure, middle)

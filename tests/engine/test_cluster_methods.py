@@ -171,13 +171,3 @@ def test_a_threshold_decides_the_count(method):
     low = 0.4 if method == "single" else 0.2
     assert finds_themes(clustered(items, method, threshold=low, **options))
     assert len(set(top(clustered(items, method, threshold=0.999, **options)))) == 45
-
-
-def test_relocation_mends_a_single_link_that_only_split_off_a_loner():
-    items = [*themed(themes=THEMES[:2]), item(30, "any1 any2 any3 goal1")]
-
-    def labels(relocate):
-        return top(clustered(items, "single", clusters=2, relocate=relocate))[:30]
-
-    assert len(set(labels(False))) == 1
-    assert compare(np.arange(30) % 2, labels(True)).ari == 1

@@ -62,6 +62,12 @@ def test_agglomerative_clusters_are_scipys(rule, seed):
     assert same(textbook(rows, rule, threshold=threshold), fcluster(merges, height, "distance"))
 
 
+def test_relocation_takes_the_end_of_a_chain_to_the_cluster_that_it_is_nearer():
+    rows = at_angles(0, 1, 2, 20, 38, 56, 76, 77, 78)  # the widest gap is after 56°
+    assert same(textbook(rows, "single", clusters=2), [0] * 6 + [1] * 3)
+    assert same(textbook(rows, "single", clusters=2, relocate=True), [0] * 5 + [1] * 4)
+
+
 def test_plain_kmeans_moves_a_document_once_the_centres_have_moved():
     # From seeds at 0° and 20° the centres go to 0° and about 63°, which gives 20° to the first.
     assert lloyd(at_angles(0, 20, 80, 90), [0, 1]).tolist() == [0, 0, 1, 1]
@@ -202,7 +208,7 @@ def test_the_silhouette_is_scikit_learns_without_the_outliers():
         ({"method": "ward", "measure": "dice"}, "measure must be one of euclidean"),
         ({"method": "stc", "reduction": "lsa"}, "stc has no option reduction"),
         ({"method": "gaussian", "reduction": "none"}, "needs the reduction"),
-        ({"scaling": "z-score"}, "need the reduction"),
+        ({"method": "kmeans", "scaling": "z-score"}, "need the reduction"),
         ({"clusters": "-2"}, "clusters must be a whole number from 0 to 1000"),
         ({"weighting": "xyz"}, "three SMART letters"),
         ({"method": "average", "clusters": 3, "threshold": 0.2}, "either clusters or threshold"),
