@@ -91,7 +91,7 @@ class Index:
                 self._open(),
             )
             if not index or applied is None or applied > latest:  # ahead: the database was restored
-                shutil.rmtree(self.folder, ignore_errors=True)
+                self._clear()
                 self.folder.mkdir()
                 index = tantivy.Index(SCHEMA, str(self.folder))
                 ids = set(self.corpus.documents.values_list("pk", flat=True))
@@ -108,7 +108,12 @@ class Index:
 
     def remove(self) -> None:
         with self._lock:
-            shutil.rmtree(self.folder, ignore_errors=True)
+            self._clear()
+
+    def _clear(self) -> None:
+        """Indexes in earlier formats go too."""
+        for folder in self.folder.parent.glob(f"{self.corpus.uuid}-*[0-9]"):
+            shutil.rmtree(folder, ignore_errors=True)
 
     def _write(self, index: tantivy.Index, ids: list[int]) -> None:
         from engine.search.documents import document_of

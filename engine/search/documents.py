@@ -19,7 +19,8 @@ def document_of(record: Record) -> tantivy.Document:
     document.add_text("text_words", words)
     document.add_text("language", record.tokens.language)
     document.add_integer("id", record.id)
-    document.add_integer("original", record.duplicate_of or record.id)
+    original = record.id if record.duplicate_of is None else record.duplicate_of
+    document.add_integer("original", original)
     document.add_integer("is_copy", record.duplicate_of is not None)
     document.add_integer("is_first", record.is_first)
     document.add_integer("recency", record.recency)

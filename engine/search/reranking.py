@@ -42,15 +42,12 @@ class Candidates:
         return [self.ids[row] for row in rows]
 
     def _scores(self, name: str) -> list[float]:
-        reader = self.searcher.reader
         if name == BM25:
-            return reader.scores(self.query, self.ids)
+            return self._bm25[len(self.ahead) :]
         if name == FEEDBACK:
             top = [*self.ahead, *self.ids][: feedback.DOCUMENTS]
-            model = feedback.relevance_model(
-                self.searcher.tokens(top), reader.scores(self.query, top)
-            )
-            fed = reader.scores(self.searcher.evaluator.weighted(model), self.ids)
+            model = feedback.relevance_model(self.searcher.tokens(top), self._bm25[: len(top)])
+            fed = self.searcher.reader.scores(self.searcher.evaluator.weighted(model), self.ids)
             return feedback.blend(self._scores(BM25), fed)
         return self._space.scores(self._asked, name).tolist()
 
@@ -62,6 +59,10 @@ class Candidates:
         headline = unmarked(Words(" ".join(self.subjects), "title"))
         found = reader.among(any_of([headline, *rare]), self.ids)
         return {row for row, pk in enumerate(self.ids) if pk in found}
+
+    @cached_property
+    def _bm25(self) -> list[float]:
+        return self.searcher.reader.scores(self.query, [*self.ahead, *self.ids])
 
     @cached_property
     def _asked(self) -> Tokens:
