@@ -11,7 +11,7 @@ from engine.cluster.communities import leak
 from engine.cluster.geometry import TINY
 from engine.cluster.grouping import OUTSIDE, Grouping, Points
 from engine.cluster.merging import Groups
-from engine.cluster.space import likeness_to_others
+from engine.cluster.rows import likeness_to_others
 from engine.cluster.web import Web
 
 STARTS = 3
@@ -22,7 +22,7 @@ SMALLEST_SHARE = 0.0005  # of the documents, in a theme
 UNRELATED = 0.002  # a cosine with the rest of its cluster that leaves a document out
 
 LEVELS, MOST_CHILDREN, SMALLEST_CHILD = 3, 12, 5
-READABLE, READABLE_SHARE = 40, 0.005  # a cluster within either bound is not split
+READABLE, READABLE_SHARE = 40, 0.01  # a cluster within either bound is not split
 # A random graph of mean degree d has a modularity near 1 / √d. Reichardt and Bornholdt 2006.
 ABOVE_CHANCE = 1.3
 

@@ -17,7 +17,8 @@ from engine.cluster.grouping import OUTSIDE, Grouping, Points
 from engine.cluster.items import Item, Links
 from engine.cluster.model import Model
 from engine.cluster.settings import Settings
-from engine.cluster.space import Space, products_with_own
+from engine.cluster.rows import products_with_own
+from engine.cluster.space import Space
 from engine.cluster.tree import tidy, tops
 
 NO_LINKS = Links()

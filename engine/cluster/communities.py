@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Ints
 from engine.cluster.geometry import TINY
+from engine.cluster.rows import Arrays, arrays
 from engine.cluster.space import members
 
 PASSES = 12
@@ -13,16 +14,9 @@ SETTLED = 0.005  # the share of nodes whose moving no longer calls for another p
 
 
 @njit(cache=True, nogil=True)
-def _move(
-    data: Floats,
-    indices: Ints,
-    indptr: Ints,
-    degrees: Floats,
-    labels: Ints,
-    order: Ints,
-    chance: float,
-) -> None:
+def _move(graph: Arrays, degrees: Floats, labels: Ints, order: Ints, chance: float) -> None:
     """Move each node to the neighbouring group that raises the modularity most."""
+    data, indices, indptr = graph
     volumes, links = np.zeros(len(labels)), np.zeros(len(labels))
     for node in order:
         volumes[labels[node]] += degrees[node]
@@ -58,10 +52,10 @@ def communities(graph: csr_array, resolution: float = 1, seed: int = 0) -> Ints:
     """Labels from 0 for the nodes of a symmetric graph. A higher resolution finds smaller groups."""
     random, labels = np.random.default_rng(seed), np.arange(graph.shape[0])
     while True:
-        size, degrees = graph.shape[0], graph.sum(axis=1)
+        size, degrees = graph.shape[0], graph @ np.ones(graph.shape[0])
         groups, chance = np.arange(size), resolution / max(float(degrees.sum()), TINY)
         order = random.permutation(size)
-        _move(graph.data, graph.indices, graph.indptr, degrees, groups, order, chance)
+        _move(arrays(graph), degrees, groups, order, chance)
         groups = np.unique(groups, return_inverse=True)[1]
         if groups.max() + 1 == size:
             return labels

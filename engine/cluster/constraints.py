@@ -13,8 +13,7 @@ from scipy.sparse.csgraph import connected_components
 
 from engine.arrays import Bools, Ints
 from engine.cluster.grouping import OUTSIDE
-from engine.cluster.kmeans import compiled_form
-from engine.cluster.neighbours import heaviest
+from engine.cluster.rows import heaviest
 from engine.cluster.space import members, unit
 from engine.cluster.tree import tops
 
@@ -35,7 +34,7 @@ def joined(vectors: csr_array, together: Pairs) -> tuple[Ints, csr_array]:
     merged = unit(members(points, count) @ vectors)
     pulls = heaviest(vectors[linked] @ merged.T, MOST_FOLLOWERS)
     pulls.data *= pulls.data >= ALIKE
-    return points, compiled_form(unit(merged + pulls.T @ merged[points[linked]]))
+    return points, unit(merged + pulls.T.tocsr() @ merged[points[linked]])
 
 
 class Placing:

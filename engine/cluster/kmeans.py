@@ -9,24 +9,43 @@ from numba import njit
 from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Ints
+from engine.cluster.rows import Arrays, arrays
 
 PASSES = 30
 SETTLED = 0.003  # the share of documents whose moving no longer calls for another pass
 NO_GAIN = 1e-6  # within the rounding of float32
 
 
+@njit(inline="always", fastmath=True)
+def _multiply(values: Floats, columns: Ints, totals: Floats, products: Floats) -> float:
+    """Fill in a row's product with each total, and return its squared length."""
+    for cluster in range(len(products)):
+        products[cluster] = 0
+    last, own = len(values) - 1, 0.0
+    for at in range(0, len(values), 4):  # four at once spare most of the stores to `products`
+        second, third, fourth = min(at + 1, last), min(at + 2, last), min(at + 3, last)
+        a, b = values[at], values[second] * np.float32(at + 1 <= last)
+        c, d = (
+            values[third] * np.float32(at + 2 <= last),
+            values[fourth] * np.float32(at + 3 <= last),
+        )
+        i, j = np.uint32(columns[at]), np.uint32(columns[second])
+        k, m = np.uint32(columns[third]), np.uint32(columns[fourth])
+        own += a * a + b * b + c * c + d * d
+        for cluster in range(len(products)):
+            products[cluster] += (
+                a * totals[i, cluster]
+                + b * totals[j, cluster]
+                + c * totals[k, cluster]
+                + d * totals[m, cluster]
+            )
+    return own
+
+
 @njit(cache=True, nogil=True, fastmath=True)
-def _relocate(
-    data: Floats,
-    indices: Ints,
-    indptr: Ints,
-    totals: Floats,
-    labels: Ints,
-    order: Ints,
-    passes: int,
-) -> float:
+def _relocate(rows: Arrays, totals: Floats, labels: Ints, order: Ints, passes: int) -> float:
     """A document without a label joins its best cluster when its turn comes."""
-    count = totals.shape[1]
+    (data, indices, indptr), count = rows, totals.shape[1]
     squares, sizes = np.zeros(count), np.zeros(count, np.int64)
     for row in range(len(labels)):
         if labels[row] >= 0:
@@ -42,14 +61,9 @@ def _relocate(
             old = labels[row]
             if old >= 0 and sizes[old] == 1:
                 continue
-            for cluster in range(count):
-                products[cluster] = 0
-            own = 0.0
-            for at in range(indptr[row], indptr[row + 1]):
-                value, column = data[at], np.uint64(indices[at])
-                own += value * value
-                for cluster in range(count):
-                    products[cluster] += value * totals[column, cluster]
+            own = _multiply(
+                data[indptr[row] : indptr[row + 1]], indices[indptr[row] :], totals, products
+            )
             new, best, without = old, -1e30, 0.0
             if old >= 0:
                 without = max(squares[old] - 2 * products[old] + own, 0.0)
@@ -77,17 +91,10 @@ def _relocate(
     return float(lengths.sum())
 
 
-def compiled_form(vectors: csr_array | Floats) -> csr_array:
-    """Sparse, and in the types that the kernels are compiled for."""
-    rows = csr_array(vectors, dtype=np.float32)
-    places = (one.astype(np.int32, copy=False) for one in (rows.indices, rows.indptr))
-    return csr_array((rows.data, *places), rows.shape)
-
-
 def _settled(rows: csr_array, start: Ints, order: Ints, passes: int = PASSES) -> tuple[float, Ints]:
     labels = start.astype(np.int64)
     totals = np.zeros((rows.shape[1], labels.max(initial=0) + 1), np.float32)
-    return _relocate(rows.data, rows.indices, rows.indptr, totals, labels, order, passes), labels
+    return _relocate(arrays(rows), totals, labels, order, passes), labels
 
 
 def relocate(vectors: csr_array | Floats, labels: Ints, passes: int = PASSES) -> Ints:
@@ -96,12 +103,12 @@ def relocate(vectors: csr_array | Floats, labels: Ints, passes: int = PASSES) ->
     A document with a negative label joins a cluster too.
     """
     order = np.random.default_rng(0).permutation(len(labels))
-    return _settled(compiled_form(vectors), labels, order, passes)[1]
+    return _settled(csr_array(vectors), labels, order, passes)[1]
 
 
 def kmeans(vectors: csr_array | Floats, count: int, seed: int = 0, starts: int = 1) -> Ints:
     """Labels from 0 for rows of unit length: the best of so many random starts."""
-    rows, random = compiled_form(vectors), np.random.default_rng(seed)
+    rows, random = csr_array(vectors), np.random.default_rng(seed)
     size = rows.shape[0]
 
     def attempt() -> tuple[float, Ints]:

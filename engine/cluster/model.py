@@ -11,8 +11,8 @@ from scipy.sparse import csr_array
 from engine.arrays import Floats, Ints, pack, unpack
 from engine.cluster.grouping import OUTSIDE
 from engine.cluster.items import Item
-from engine.cluster.neighbours import heaviest
-from engine.cluster.space import Space, likeness_to_others, members, unit
+from engine.cluster.rows import heaviest, likeness_to_others
+from engine.cluster.space import Space, members, unit
 from engine.cluster.tree import is_leaf, lineage
 from engine.vectors.vocabulary import Vocabulary
 

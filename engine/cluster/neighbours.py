@@ -8,12 +8,12 @@ from engine.arrays import Floats, Ints
 from engine.classify.crew import Crew
 from engine.cluster.geometry import directions
 from engine.cluster.grouping import Points
+from engine.cluster.rows import Arrays, arrays, heaviest
 
+TERMS = 50  # a document looks only by its heaviest terms
 POSTINGS = 200  # a term leads only to the documents in which it weighs most
 BLOCK = 2000  # documents for a thread at a time
 TRACE = np.float32(1e-20)  # so that a sum is never 0 again once it has been added to
-
-Arrays = tuple[Floats, Ints, Ints]  # the data, indices and indptr of a sparse matrix
 
 
 @njit(cache=True, nogil=True)
@@ -44,16 +44,6 @@ def _search(rows: Arrays, postings: Arrays, first: int, found: Ints, cosines: Fl
                 least = best[-1]
 
 
-def heaviest(rows: csr_array, most: int) -> csr_array:
-    """Only the `most` largest entries of each row, which must be positive."""
-    rows = rows.copy()
-    for row in np.flatnonzero(np.diff(rows.indptr) > most):
-        values = rows.data[rows.indptr[row] : rows.indptr[row + 1]]
-        values[values.argpartition(-most)[:-most]] = 0
-    rows.eliminate_zeros()
-    return rows
-
-
 def nearest(found: csr_array, most: int) -> csr_array:
     """The first `most` neighbours in each row."""
     ranks = np.arange(found.nnz) - found.indptr[:-1].repeat(np.diff(found.indptr))
@@ -82,7 +72,7 @@ def neighbours(points: Points, count: int) -> csr_array:
 def _by_terms(vectors: csr_array, count: int) -> tuple[Ints, Floats]:
     size, postings = vectors.shape[0], heaviest(vectors.T.tocsr(), POSTINGS)
     found, cosines = np.zeros((size, count), np.int32), np.zeros((size, count), np.float32)
-    rows, lists = ((one.data, one.indices, one.indptr) for one in (vectors, postings))
+    rows, lists = arrays(heaviest(vectors, TERMS)), arrays(postings)
     Crew().map(
         lambda at: _search(rows, lists, at, found[at : at + BLOCK], cosines[at : at + BLOCK]),
         range(0, size, BLOCK),

@@ -33,25 +33,6 @@ def members(labels: Ints, count: int, weights: Floats | None = None) -> csr_arra
     return csr_array((amounts, (labels[inside].astype(np.int32), inside)), (count, len(labels)))
 
 
-def products_with_own(vectors: csr_array, centres: csr_array, labels: Ints) -> Floats:
-    """Each row's inner product with the centre that its label names; 0 without a label."""
-    products = np.zeros(len(labels), np.float32)
-    for label in np.unique(labels[labels >= 0]):
-        rows, (start, end) = np.flatnonzero(labels == label), centres.indptr[label : label + 2]
-        centre = np.zeros(centres.shape[1], np.float32)
-        centre[centres.indices[start:end]] = centres.data[start:end]
-        products[rows] = vectors[rows] @ centre
-    return products
-
-
-def likeness_to_others(vectors: csr_array, labels: Ints) -> Floats:
-    """Each unit row's cosine with the other rows of its cluster; 0 if it is alone."""
-    totals = members(labels, labels.max(initial=-1) + 1) @ vectors
-    products = products_with_own(vectors, totals, labels)
-    rest = squared_lengths(totals)[labels] - 2 * products + 1
-    return (products - 1) / np.sqrt(np.maximum(rest, 1))
-
-
 def _counted(documents: Sequence[Tokens], is_plain: bool) -> tuple[Counts, Floats]:
     """The counts, and what each column's kind of feature weighs."""
     terms = count_terms(documents, 1 if is_plain else TITLE_WEIGHT)

@@ -10,7 +10,7 @@ from engine.arrays import Ints
 from engine.cluster.communities import communities, modularity
 from engine.cluster.geometry import TINY, directions
 from engine.cluster.grouping import OUTSIDE, Points
-from engine.cluster.kmeans import compiled_form, relocate
+from engine.cluster.kmeans import relocate
 from engine.cluster.merging import Groups, Measure, merge
 from engine.cluster.neighbours import nearest, neighbours
 from engine.cluster.space import unit
@@ -34,7 +34,7 @@ class Web:
 
     @classmethod
     def of(cls, points: Points) -> "Web":
-        return cls(compiled_form(directions(points)), neighbours(points, NEIGHBOURS))
+        return cls(csr_array(directions(points)), neighbours(points, NEIGHBOURS))
 
     def __len__(self) -> int:
         return int(self.vectors.shape[0])
@@ -48,13 +48,13 @@ class Web:
         votes = nearest(self.found, _reach(len(self)))
         strengths = votes.sum(axis=1)
         votes.data /= (strengths + DAMPING * strengths.mean() + TINY).repeat(np.diff(votes.indptr))
-        return compiled_form(votes + votes.T)
+        return votes + votes.T
 
     @cached_property
     def features(self) -> csr_array:
         """Words and neighbours side by side, so that a short text borrows from those like it."""
         both = hstack([self.vectors, LINK_WEIGHT * unit(self.graph)], format="csr")
-        return compiled_form(unit(both))
+        return unit(both)
 
     def communities(self, resolution: float = 1, starts: int = 1) -> Ints:
         found = (communities(self.graph, resolution, seed) for seed in range(starts))
