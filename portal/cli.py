@@ -18,6 +18,8 @@ USAGE = """usage: galpi VERB [options]
   link      say whether pairs of documents report the same event
   segment   find the stories in bulletins
   export    write one row for each document
+  backup    write everything to one archive
+  restore   bring a backup back
   corpus    show or change a corpus's settings
 
 `galpi VERB --help` gives a verb's options, and `galpi help` lists Django's own commands too."""

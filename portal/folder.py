@@ -23,8 +23,12 @@ def secret_key(folder: Path) -> str:
     if not path.exists():
         with FileLock(folder / "setup.lock"):
             if not path.exists():
-                draft = path.with_suffix(".new")
-                draft.touch(mode=0o600)
-                draft.write_text(secrets.token_urlsafe(50))
-                draft.rename(path)
+                keep_secret_key(folder, secrets.token_urlsafe(50))
     return path.read_text().strip()
+
+
+def keep_secret_key(folder: Path, key: str) -> None:
+    draft = folder / "secret-key.new"
+    draft.touch(mode=0o600)
+    draft.write_text(key)
+    draft.replace(folder / "secret-key")

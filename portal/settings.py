@@ -37,6 +37,7 @@ INSTALLED_APPS = [
     "portal.alerts",
     "portal.briefings",
     "portal.changes",
+    "portal.api",
     "catalog.jobs",
     "catalog.corpus",
     "catalog.taxonomy",
@@ -45,6 +46,7 @@ INSTALLED_APPS = [
     "catalog.topics",
     "catalog.clusters",
     "catalog.clicks",
+    "catalog.feeds",
     "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -54,6 +56,7 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "django_htmx",
+    "ninja",
     "treebeard",
 ]
 MIDDLEWARE = [

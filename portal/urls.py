@@ -15,6 +15,8 @@ from portal.pages import (
     defining,
     documents,
     events,
+    exports,
+    feeds,
     following,
     home,
     inboxes,
@@ -29,7 +31,9 @@ from portal.pages import (
     review,
     search,
     terms,
+    tokens,
     topics,
+    uploads,
     why,
 )
 
@@ -69,6 +73,9 @@ in_a_corpus = [
     *cluster_edits.urlpatterns,
     *terms.urlpatterns,
     *needs.urlpatterns,
+    *uploads.urlpatterns,
+    *feeds.urlpatterns,
+    *exports.urlpatterns,
     *review.urlpatterns,
     *compare.urlpatterns,
     path("upload/", jobs.upload, name="upload"),
@@ -88,6 +95,8 @@ urlpatterns = [
     path("account/logout/", LogoutView.as_view(next_page="front"), name="account_logout"),
     path("welcome/<int:pk>/<str:token>/", accounts.welcome, name="welcome"),
     *alerts.without_login,
+    *tokens.urlpatterns,
+    path("api/", include("portal.api.urls")),
     path("admin/", site.urls),
     path("healthz", home.health, name="health"),
 ]

@@ -29,11 +29,13 @@ def wait_for(condition, what):
 
 
 class Installation:
-    def __init__(self, folder, command=None):
+    def __init__(self, folder, command=None, embedded=False):
         self.folder = folder
         self.command = command or [str(Path(sys.executable).with_name("galpi"))]
         self.environment = os.environ | {"GALPI_DATA": str(folder / "data")}
-        if url := os.environ.get("DATABASE_URL"):
+        if embedded:
+            self.environment |= {"DATABASE_URL": "", "REDIS_URL": ""}
+        elif url := os.environ.get("DATABASE_URL"):
             name = f"test_galpi_{uuid.uuid4().hex}"
             self._administer(f"CREATE DATABASE {name}")
             self.environment["DATABASE_URL"] = urlsplit(url)._replace(path=f"/{name}").geturl()

@@ -6,14 +6,16 @@ import json
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import IO, Any
 
 from catalog.corpus.models import Corpus
 from catalog.export.rows import rows_of
 from catalog.intake.columns import ADDED_BY_EXPORT, FIELDS
+from catalog.rows import among, chunked
 
+Ids = Sequence[int] | None  # of documents; None for all
 Table = Iterator[list[Any]]  # the header, then the rows
 
 CELL_LENGTH, SHEET_ROWS = 32_767, 1_048_576  # what a workbook holds
@@ -29,16 +31,20 @@ def cell_of(value: Any) -> Any:
     return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
 
 
-def _table(corpus: Corpus) -> Table:
-    metadata = corpus.documents.order_by("pk").values_list("metadata", flat=True).iterator()
+def _table(corpus: Corpus, ids: Ids) -> Table:
+    documents = corpus.documents.order_by("pk")
+    parts = (
+        [documents] if ids is None else (documents.filter(pk__in=among(c)) for c in chunked(ids))
+    )
+    metadata = (one for part in parts for one in part.values_list("metadata", flat=True).iterator())
     columns = list(dict.fromkeys(chain(FIELDS, ADDED_BY_EXPORT, chain.from_iterable(metadata))))
     yield columns
-    for row in rows_of(corpus):
+    for row in rows_of(corpus, ids):
         yield [cell_of(row.get(column)) for column in columns]
 
 
-def write_json_lines(corpus: Corpus, file: IO[bytes]) -> None:
-    file.writelines(f"{json.dumps(row, ensure_ascii=False)}\n".encode() for row in rows_of(corpus))
+def write_json_lines(rows: Iterable[dict[str, Any]], file: IO[bytes]) -> None:
+    file.writelines(f"{json.dumps(row, ensure_ascii=False)}\n".encode() for row in rows)
 
 
 def write_csv(table: Table, file: IO[bytes]) -> None:
@@ -58,7 +64,8 @@ def write_workbook(table: Table, file: IO[bytes]) -> None:
     header = next(table)
     with tempfile.TemporaryFile() as whole:
         with Workbook(whole, {"constant_memory": True, "use_zip64": True}) as workbook:
-            at = SHEET_ROWS
+            sheet, at = workbook.add_worksheet(), 1
+            _write_row(sheet, 0, header)
             for row in table:
                 if at == SHEET_ROWS:
                     sheet, at = workbook.add_worksheet(), 1
@@ -79,8 +86,8 @@ def _write_row(sheet: Any, at: int, row: list[Any]) -> None:
             sheet.write(at, column, cell)
 
 
-WRITERS: dict[str, Callable[[Corpus, IO[bytes]], None]] = {
-    "jsonl": write_json_lines,
-    "csv": lambda corpus, file: write_csv(_table(corpus), file),
-    "xlsx": lambda corpus, file: write_workbook(_table(corpus), file),
+WRITERS: dict[str, Callable[[Corpus, IO[bytes], Ids], None]] = {
+    "jsonl": lambda corpus, file, ids: write_json_lines(rows_of(corpus, ids), file),
+    "csv": lambda corpus, file, ids: write_csv(_table(corpus, ids), file),
+    "xlsx": lambda corpus, file, ids: write_workbook(_table(corpus, ids), file),
 }

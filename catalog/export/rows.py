@@ -1,6 +1,6 @@
 """A corpus as rows that import again with the same documents and labels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.db.models import F
@@ -32,8 +32,8 @@ def ids_of(documents: list[int]) -> list[str | int | None]:
     return [found[pk] for pk in documents if pk in found]
 
 
-def rows_of(corpus: Corpus) -> Iterator[Row]:
-    """In sequence."""
+def rows_of(corpus: Corpus, chosen: Sequence[int] | None = None) -> Iterator[Row]:
+    """Those documents in that order, or else all in sequence."""
     tree, zone = Tree(corpus), corpus.zone
     ordered = corpus.documents.order_by(F("sequence").asc(nulls_last=True), "pk")
     outline = Outline(latest) if (latest := Clustering.objects.current(corpus)) else None
@@ -41,7 +41,7 @@ def rows_of(corpus: Corpus) -> Iterator[Row]:
     def paths(ids: list[int]) -> list[str]:
         return [tree.paths[pk] for pk in ids]
 
-    for ids in chunked(ordered.values_list("pk", flat=True)):
+    for ids in chunked(ordered.values_list("pk", flat=True) if chosen is None else chosen):
         standing, further = standings(tree, ids), further_events(ids)
         found = Document.objects.filter(pk__in=among(ids)).values(
             *("pk", "key", "key_is_number", "title", "text", "published", "source", "url"),

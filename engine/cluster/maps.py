@@ -13,6 +13,7 @@ from engine.cluster.grouping import OUTSIDE
 
 FORMAT = 1
 GAP = 1.08  # times the sum of two radii, between the centres of neighbouring discs
+PULL = 0.1  # of the way toward its most similar siblings, in each round
 ROUNDS, WORK = 300, 3e7  # of packing; fewer where the pairs of discs would exceed that work
 
 
@@ -38,7 +39,7 @@ def joins(centroids: csr_array) -> list[tuple[int, int, float]]:
 
 
 def _packed(distances: Floats, radii: Floats) -> Floats:
-    """Centres, as complex numbers: scaled classically (Torgerson 1952), then pushed into touch."""
+    """Centres, as complex numbers: scaled classically (Torgerson 1952), then drawn into touch."""
     count = len(radii)
     centred = distances - distances.mean(0) - distances.mean(1)[:, None] + distances.mean()
     axes = np.linalg.eigh(centred)[1]
@@ -47,10 +48,12 @@ def _packed(distances: Floats, radii: Floats) -> Floats:
     centres *= np.sqrt(np.sum(radii**2))
     least = GAP * (radii[:, None] + radii)
     yielding = radii**2 / (radii[:, None] ** 2 + radii**2)  # the smaller disc gives way
+    kinship = (1 - distances) ** 4 * (1 - np.eye(count)) + 1e-12
+    kinship /= kinship.sum(axis=1, keepdims=True)
     rounds = int(np.clip(WORK / count**2, 20, ROUNDS))
     for left in range(rounds, 0, -1):
         if left > rounds // 4:
-            centres *= 0.98
+            centres = 0.99 * (centres + PULL * (kinship @ centres - centres))
         apart = centres[:, None] - centres
         lengths = np.maximum(np.abs(apart), 1e-9)
         centres += (apart / lengths * np.maximum(least - lengths, 0) * yielding).sum(axis=1)

@@ -26,6 +26,7 @@ class CorpusAdmin(ByRole, admin.ModelAdmin):
         (None, {"fields": ["name", "description", "kind", "labelling", "time_zone", "is_public"]}),
         (_("Events"), {"fields": ["breadth", "detector", "threshold"]}),
         (_("Words"), {"fields": ["synonyms", "stop_words", "names"]}),
+        (_("Retention"), {"fields": ["retention"]}),
     ]
     inlines = [MemberInline]
     actions = None

@@ -19,7 +19,7 @@ from catalog.corpus.models import Corpus
 from portal.briefings import choosing, sheet
 from portal.briefings.entries import entries, written
 from portal.briefings.models import Briefing, Item
-from portal.pages.downloads import FORMATS, download
+from portal.pages.downloads import TABLES, download
 from portal.pages.page import Page, corpus_page, next_address, show
 
 QUOTED = 60  # characters of a headline in a message
@@ -106,7 +106,7 @@ def _act(request: HttpRequest, briefing: Briefing, items: dict[str, Item]) -> Ht
     here = reverse("briefing", args=arguments)
     if action == "print":
         return redirect("print-briefing", *arguments)
-    if action in FORMATS:
+    if action in TABLES:
         return redirect("download-briefing", *arguments, action)
     if item and action in ("up", "down"):
         choosing.move(item, action == "up")

@@ -1,34 +1,38 @@
-"""A table as a file to download."""
+"""Files to download."""
 
 import re
 from collections.abc import Iterable, Sequence
 from io import BytesIO
 from itertools import chain
-from typing import Any
+from typing import IO, Any
 
 from django.http import FileResponse, Http404
 
 from catalog.export.formats import write_csv, write_workbook
 
-FORMATS = {
-    "csv": (write_csv, "text/csv; charset=utf-8"),
-    "xlsx": (write_workbook, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+TABLES = {"csv": write_csv, "xlsx": write_workbook}
+TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "jsonl": "application/jsonl",
 }
 NAME_LENGTH = 60  # characters of up to four bytes, where file systems take 255 bytes
+
+
+def attachment(name: str, format: str, file: IO[bytes]) -> FileResponse:
+    """The name may be any text."""
+    file.seek(0)
+    stem = "-".join(re.findall(r"\w+", name))[:NAME_LENGTH] or "galpi"
+    return FileResponse(
+        file, as_attachment=True, filename=f"{stem}.{format}", content_type=TYPES[format]
+    )
 
 
 def download(
     name: str, format: str, header: Sequence[str], rows: Iterable[Sequence[Any]]
 ) -> FileResponse:
-    """The name may be any text. An unknown format is not found."""
-    if format not in FORMATS:
+    """A table. An unknown format is not found."""
+    if format not in TABLES:
         raise Http404
-    (write, content_type), file, remaining = FORMATS[format], BytesIO(), iter(rows)
-    # A workbook gets its sheet, and with it the header, only with a first row.
-    first = [next(remaining, ())] if format == "xlsx" else []
-    write(map(list, chain([header], first, remaining)), file)
-    file.seek(0)
-    stem = "-".join(re.findall(r"\w+", name))[:NAME_LENGTH] or "galpi"
-    return FileResponse(
-        file, as_attachment=True, filename=f"{stem}.{format}", content_type=content_type
-    )
+    TABLES[format](map(list, chain([header], rows)), file := BytesIO())
+    return attachment(name, format, file)

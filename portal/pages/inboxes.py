@@ -75,11 +75,7 @@ def _listing(
     request: HttpRequest, finder: Finder, matches: Matches, can_rank: bool, by_event: bool
 ) -> dict[str, Any]:
     asked, page = request.GET, Page.of(request)
-    matches = listing.first_stories(matches) if "first" in asked else matches
-    rejected = matches.filter(matches.with_vote(is_relevant=False))
-    listed = rejected if "rejected" in asked else matches.listed()
-    listed = listed.unread() if "unread" in asked else listed
-    ordered = listing.ordered(listed, can_rank and "newest" not in asked)
+    ordered = listing.ordered(listing.narrowed(matches, asked), can_rank and "newest" not in asked)
     ordered = ordered.prefetch_related("profile")
     by_event = by_event and "rejected" not in asked
     leads = page.take(list(islice(listing.leads(ordered, by_event), page.needed)))
@@ -87,8 +83,11 @@ def _listing(
         "entries": _entries(request, finder, listing.entries(ordered, leads, by_event)),
         "page": page,
         "can_rank": can_rank,
-        "unread": matches.unread().values("original").distinct().count(),
-        "rejected": rejected.count(),
+        "unread": listing.narrowed(matches, {"unread", *asked} - {"rejected"})
+        .values("original")
+        .distinct()
+        .count(),
+        "rejected": listing.narrowed(matches, ["rejected"]).count(),
         "newest": matches.aggregate(newest=Max("pk"))["newest"],
     }
 

@@ -1,7 +1,7 @@
 """Matches as an inbox lists them: in order, each event once, and copies folded."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
 
 from django.db.models import Case, F, Q, When
@@ -13,6 +13,14 @@ FIRST_STORY = 0.5  # the novelty from which a document counts as one
 
 def first_stories(matches: Matches) -> Matches:
     return matches.filter(document__report__novelty__gte=FIRST_STORY)
+
+
+def narrowed(matches: Matches, asked: Container[str]) -> Matches:
+    """By the choices above an inbox."""
+    rejected = matches.filter(matches.with_vote(is_relevant=False))
+    listed = rejected if "rejected" in asked else matches.listed()
+    listed = listed.unread() if "unread" in asked else listed
+    return first_stories(listed) if "first" in asked else listed
 
 
 def ordered(matches: Matches, best_first: bool) -> Any:

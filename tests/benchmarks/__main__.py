@@ -7,7 +7,7 @@ from importlib import import_module
 import django
 from django.db import connection
 
-BENCHMARKS = ("text", "svm", "evaluate", "detection", "pipeline", "matcher", "profiles")
+BENCHMARKS = "text svm evaluate detection pipeline matcher profiles clusters grouping api".split()
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()

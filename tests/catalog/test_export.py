@@ -22,7 +22,7 @@ AWKWARD = {
 
 def written(desk, kind):
     file = io.BytesIO()
-    WRITERS[kind](desk.corpus, file)
+    WRITERS[kind](desk.corpus, file, None)
     return file.getvalue()
 
 

@@ -30,11 +30,12 @@ ROUTES = {
         alerts:profile briefings briefing:briefing print-briefing:briefing
         download-briefing:briefing:format *delete-briefing:briefing *remove-from-briefing:item
         *restore-to-briefing:item *brief-event:event *brief-document:document
-        new-clustering await-clustering:clustering_job""",
+        export:format new-clustering await-clustering:clustering_job""",
     Role.EDITOR: """*label:document history *undo:edit upload jobs *cancel-job:job *resume-job:job
         models model:version *publish:version policies policy:category review *review-decide compare
         *start-comparison *stop-comparison comparison:comparison export-comparison:comparison
         comparison-run:comparison:run *regroup-event:event *regroup-topic:topic proposals
+        delete-document:document
         *pair:document:other *rename-cluster:clustering:number make-category:clustering:number
         *dismiss-proposal:clustering:number""",
     Role.ADMINISTRATOR: "breadth",

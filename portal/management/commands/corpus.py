@@ -17,6 +17,7 @@ SETTINGS = (
     "threshold",
     "time_zone",
     "is_public",
+    "retention",
     "synonyms",
     "stop_words",
     "names",
@@ -46,6 +47,7 @@ class Command(Verb):
             metavar="on|off",
             help="reading without login",
         )
+        parser.add_argument("--retention", type=int, metavar="DAYS", help="0 keeps all documents")
         for name in ("synonyms", "stop-words", "names"):
             parser.add_argument(f"--{name}", metavar="LINES", help="replaces the whole list")
         parser.add_argument("--remove", action="store_true", help="delete it, with all it holds")

@@ -17,5 +17,5 @@ class Command(CorpusVerb):
     def handle(self, *args: Any, corpus: str, format: str, **options: Any) -> None:
         if format == "xlsx" and sys.stdout.isatty():
             raise CommandError("A workbook is not for a terminal; add `> documents.xlsx`.")
-        WRITERS[format](corpus_named(corpus), sys.stdout.buffer)
+        WRITERS[format](corpus_named(corpus), sys.stdout.buffer, None)
         sys.stdout.buffer.flush()

@@ -1,0 +1,28 @@
+"""Deleting documents. `portal.changes.documents` adds what other apps must hear of it."""
+
+from catalog import rows
+from catalog.corpus import changelog
+from catalog.corpus.models import Corpus, Document
+
+
+def heirs_of(ids: list[int]) -> dict[int, int]:
+    """For each of the documents that leaves copies behind, the first of those."""
+    among = rows.among(ids)
+    copies = Document.objects.filter(duplicate_of__in=among).exclude(pk__in=among)
+    return dict(copies.order_by("-sequence").values_list("duplicate_of", "pk"))
+
+
+def remove(corpus: Corpus, ids: list[int]) -> set[int]:
+    """In a transaction, for at most a chunk. Gives the events that have lost documents."""
+    changelog.lock(corpus)
+    documents = corpus.documents.filter(pk__in=rows.among(ids))
+    events = set(filter(None, documents.values_list("report__event", flat=True)))
+    copies = list(Document.objects.filter(duplicate_of__in=rows.among(ids)).values_list("pk"))
+    for original, heir in heirs_of(ids).items():
+        Document.objects.filter(duplicate_of=original).update(duplicate_of=heir)
+        Document.objects.filter(pk=heir).update(duplicate_of=None)
+        corpus.sketches.filter(pk=original).update(document=heir)
+    is_labelled = documents.exclude(labels=None).exists()
+    changelog.record(corpus, sorted({*ids, *(pk for (pk,) in copies)}), is_labelled)
+    documents.only("pk").delete()
+    return events

@@ -1,0 +1,93 @@
+"""Taking documents out: any list as a file, and deleting one."""
+
+import tempfile
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import path
+from django.utils.translation import gettext as _
+
+from catalog.clusters.outline import Outline
+from catalog.corpus.models import Corpus, Role
+from catalog.export.formats import WRITERS
+from catalog.search.finding import Finder
+from engine.search.index import having
+from engine.search.query import QueryError
+from portal.changes import documents
+from portal.pages.clusters import cluster_of
+from portal.pages.downloads import attachment
+from portal.pages.narrowing import Narrowing
+from portal.pages.page import corpus_page, show
+from portal.pages.profiles import visible
+from portal.profiles import inbox
+from portal.profiles.models import Match, Saved
+
+
+def _number(request: HttpRequest, name: str) -> int:
+    given = request.GET.get(name, "")[:18]
+    return int(given) if given.isdecimal() else 0
+
+
+def _listed(request: HttpRequest, corpus: Corpus) -> list[int]:
+    """All the pages of the list that the address describes, in its order."""
+    asked, user = request.GET, [request.user.pk]
+    if "saved" in asked:
+        saved = Saved.objects.filter(user__in=user, document__corpus=corpus).order_by("-pk")
+        return list(saved.values_list("document", flat=True))
+    if "profile" in asked:
+        matches: Any = Match.objects.filter(profile__corpus=corpus, profile__user__in=user)
+        if number := _number(request, "profile"):
+            matches = visible(request, corpus, number).matches.all()
+        ordered = inbox.ordered(inbox.narrowed(matches, asked), "newest" not in asked)
+        return list(dict.fromkeys(ordered.values_list("document", flat=True)))
+    if "cluster" in asked:
+        found = cluster_of(
+            request, corpus, _number(request, "clustering"), _number(request, "cluster")
+        )
+        return list(
+            Outline(found.clustering).members(found.position).values_list("document", flat=True)
+        )
+    finder, text = Finder(corpus), asked.get("q", "").strip()
+    limits = [Narrowing(request, finder).query]
+    limits += [having("event", _number(request, "event"))] * ("event" in asked)
+    limits += [having("is_first", 1)] * ("first" in asked)
+    every = finder.reader.ids(finder.matching(text, *limits))  # copies too, newest first
+    if text and asked.get("order") != "newest":
+        best = finder.search(text, *limits, size=max(len(every), 1)).matches
+        return list(dict.fromkeys([*best, *every]))
+    return every
+
+
+@login_required
+@corpus_page()
+def export(request: HttpRequest, corpus: Corpus, format: str) -> Any:
+    if format not in WRITERS:
+        raise Http404
+    try:
+        ids = _listed(request, corpus)
+    except QueryError as error:
+        return show(request, corpus, "search/search.html", q=request.GET["q"], error=error)
+    file = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
+    WRITERS[format](corpus, file, ids)
+    return attachment(f"{corpus.name} {request.GET.get('q', '')}", format, file)
+
+
+@corpus_page(Role.EDITOR)
+def delete(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
+    found = get_object_or_404(corpus.documents, pk=pk)
+    copies = corpus.documents.filter(duplicate_of=found.original_id).exclude(pk=pk)
+    others = {found.original_id, *copies.values_list("pk", flat=True)} - {pk}
+    if request.method != "POST":
+        return show(request, corpus, "documents/delete.html", document=found, copies=len(others))
+    documents.delete(corpus, [pk, *(others if "copies" in request.POST else [])])
+    messages.success(request, _("Deleted “%s”.") % str(found)[:100])
+    return redirect("search", corpus.name)
+
+
+urlpatterns = [
+    path("export.<slug:format>", export, name="export"),
+    path("documents/<int:pk>/delete/", delete, name="delete-document"),
+]

@@ -1,0 +1,116 @@
+import csv
+import io
+import json
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from catalog.corpus.models import Role
+from catalog.topics.models import Event
+from portal import pipeline
+from portal.changes import documents
+from portal.management.verb import check, run_job
+from portal.profiles import voting
+from tests.news import SOUP, item, labelled, overnight
+from tests.portal.test_clusters import cluster
+from tests.portal.test_following import post
+from tests.portal.test_learning import get
+from tests.portal.test_profiles import inbox, profile_of
+
+
+@pytest.fixture
+def editor(desk, client):
+    desk.load(overnight())
+    client.force_login(user := desk.member(Role.EDITOR))
+    return user
+
+
+def test_a_deleted_document_leaves_search_events_and_inboxes(desk, client, editor):
+    profile, event = profile_of(desk, "comet OR dockers"), desk.document("comet").report.event_id
+    for key in ("comet", "more"):
+        post(client, "delete-document", desk.document(key).pk)
+    assert desk.search("comet OR dockers") == inbox(profile) == ["strike"]
+    assert "Comet" not in get(client, "events").text + get(client, "topics").text
+    assert get(client, "event", event).status_code == 200
+    assert sorted(Event.objects.values_list("size", flat=True)) == [0, 1]
+    assert set(desk.corpus.tombstones.values_list("key", flat=True)) == {"comet", "more"}
+
+
+def test_the_first_copy_takes_a_deleted_originals_place(desk, client, editor):
+    desk.load([overnight()[0] | {"id": "third", "published": "2026-03-04T12:00"}, *labelled(4)])
+    cluster(desk, clusters=3)
+    place = desk.export()["strike"]["cluster"]
+    post(client, "delete-document", desk.document("strike").pk)
+    desk.load([overnight()[0] | {"id": "fourth", "published": "2026-03-04T13:00"}])
+    rows = [desk.export()[key] for key in ("reprint", "third", "fourth")]
+    assert [row["duplicate_of"] for row in rows] == [None, "reprint", "reprint"]
+    assert {row["cluster"] for row in rows} == {place} and "reprint" in desk.search("dockers")
+    post(client, "delete-document", desk.document("third").pk, copies="on")
+    assert desk.search("dockers") == ["more"]
+
+
+def test_a_document_deleted_while_its_batch_is_under_way_stays_deleted(desk, monkeypatch):
+    process = pipeline.process
+
+    def process_then_delete(batch):
+        process(batch)
+        documents.delete(
+            desk.corpus, desk.corpus.documents.filter(key="strike").values_list("pk", flat=True)
+        )
+
+    monkeypatch.setattr(pipeline, "process", process_then_delete)
+    desk.load(overnight())
+    assert sorted(desk.search("dockers")) == ["more", "reprint"]
+
+
+def test_retention_is_off_by_default_and_spares_what_people_have_touched(desk, client, editor):
+    desk.load([*labelled(1), item("soup", "Soup", SOUP)])
+    post(client, "save", desk.document("comet").pk)
+    voting.vote(profile_of(desk, "soup"), desk.document("soup"), "yes")
+    desk.corpus.imports.update(created=timezone.now() - timedelta(days=31))
+    desk.load([item("archive", "An old date that has just arrived", "", "1987-01-01")])
+    documents.request_expiry(desk.corpus)
+    assert not documents.EXPIRE.jobs(desk.corpus.pk).exists()
+    desk.corpus.retention = 30
+    desk.corpus.save()
+    for _ in range(2):
+        documents.request_expiry(desk.corpus)
+        assert check(run_job(documents.EXPIRE.jobs(desk.corpus.pk).get())).result == {"deleted": 3}
+    assert set(desk.export()) == {"f-0", "s-0", "comet", "soup", "archive"}
+
+
+def exported(client, format="jsonl", **query):
+    content = get(client, "export", format, **query).getvalue().decode("utf-8-sig")
+    rows = (
+        csv.DictReader(io.StringIO(content))
+        if format == "csv"
+        else map(json.loads, content.splitlines())
+    )
+    return {row["id"]: row for row in rows}
+
+
+def test_an_event_of_three_articles_exports_all_three(desk, client, editor):
+    assert set(exported(client, event=desk.document("strike").report.event_id)) == {
+        "strike",
+        "reprint",
+        "more",
+    }
+
+
+def test_each_kind_of_list_exports_what_it_shows_and_no_formula(desk, client, editor):
+    desk.load([item("sum", "=SUM(A1) comet", "", source="Post"), *labelled(3)])
+    assert exported(client, "csv", q="comet", source="Post").keys() == {"sum"}
+    assert exported(client, "csv", q="comet")["sum"]["title"] == "'=SUM(A1) comet"
+    assert exported(client, category=desk.category("Sport").pk).keys() == {"s-0", "s-1", "s-2"}
+    post(client, "new-profile", query="dockers")
+    post(client, "save", desk.document("comet").pk)
+    assert exported(client, profile=0).keys() == {"strike", "more"}
+    assert exported(client, profile=editor.profiles.get().pk, first=1).keys() == {"strike"}
+    assert exported(client, saved=1).keys() == {"comet"}
+    made = cluster(desk, clusters=3)
+    assert {row["cluster"] for row in exported(client, clustering=made.pk, cluster=2).values()} == {
+        2
+    }
+    assert get(client, "export", "csv", profile=profile_of(desk, "comet").pk).status_code == 404
+    assert get(client, "export", "xlsx", q="nothing").status_code == 200
