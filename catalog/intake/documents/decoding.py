@@ -1,0 +1,46 @@
+"""A whole document's bytes, and the text that they stand for."""
+
+import codecs
+import io
+import re
+from contextlib import suppress
+from typing import IO
+
+from catalog.intake.errors import BadFile
+from catalog.intake.readers import lines
+
+LARGEST = 50_000_000  # bytes of a file or a message that is held in memory whole
+UNDECODED = re.compile("[\udc80-\udcff]")
+
+# What programs mean by these labels, as in the WHATWG Encoding Standard.
+_MEANT = {
+    label: codec
+    for codec, labels in {
+        "cp949": "euc-kr ks_c_5601-1987 ksc5601 windows-949 x-windows-949",
+        "gb18030": "gb2312 gbk x-gbk euc-cn",
+        "cp950": "big5",
+        "cp1251": "win-1251 x-cp1251",
+    }.items()
+    for label in labels.split()
+}
+_DEFAULTS = ("us-ascii", "iso-8859-1")  # written by programs that do not know the encoding
+
+
+def content_of(file: IO[bytes]) -> bytes:
+    content = file.read(LARGEST + 1)
+    if len(content) > LARGEST:
+        raise BadFile(f"it is larger than {LARGEST // 10**6} MB")
+    return content
+
+
+def decode(content: bytes, encoding: str | None = None, declared: str | None = None) -> str:
+    """`encoding` is the user's word; `declared`, the file's, holds if the bytes bear it out."""
+    if declared and not encoding and not content.startswith((codecs.BOM_LE, codecs.BOM_BE)):
+        label = declared.strip().lower()
+        candidates = [] if content.isascii() else ["utf-8-sig"]
+        if label not in _DEFAULTS and not label.startswith("utf-16"):
+            candidates.append(_MEANT.get(label, label))
+        for codec in candidates:
+            with suppress(LookupError, ValueError):
+                return content.decode(codec)
+    return UNDECODED.sub("\ufffd", "".join(lines(io.BytesIO(content), encoding)))
