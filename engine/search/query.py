@@ -118,7 +118,7 @@ def conditions(node: Node) -> list[Node]:
 
 def widened(text: str, word: str) -> str:
     """The query with a word as a further choice. Its conditions hold for that word too."""
-    word = word if word.isalnum() and word not in ("AND", "OR", "NOT", "NEAR") else quoted(word)
+    word = as_word(word)
     try:
         node = parse(text)
     except QueryError:

@@ -14,6 +14,7 @@ from catalog.clusters.outline import Outline
 from catalog.corpus.models import Corpus, Role
 from catalog.export.formats import WRITERS
 from catalog.search.finding import Finder
+from engine.search.expansion import expansion
 from engine.search.index import having
 from engine.search.query import QueryError
 from portal.changes import documents
@@ -22,6 +23,8 @@ from portal.pages.downloads import attachment
 from portal.pages.narrowing import Narrowing
 from portal.pages.page import corpus_page, show
 from portal.pages.profiles import visible
+from portal.pages.result_groups import grouped
+from portal.pages.search_options import ExpertForm
 from portal.profiles import inbox
 from portal.profiles.models import Match, Saved
 
@@ -54,11 +57,16 @@ def _listed(request: HttpRequest, corpus: Corpus) -> list[int]:
     limits = [Narrowing(request, finder).query]
     limits += [having("event", _number(request, "event"))] * ("event" in asked)
     limits += [having("is_first", 1)] * ("first" in asked)
-    every = finder.reader.ids(finder.matching(text, *limits))  # copies too, newest first
-    if text and asked.get("order") != "newest":
-        best = finder.search(text, *limits, size=max(len(every), 1)).matches
-        return list(dict.fromkeys([*best, *every]))
-    return every
+    expert = ExpertForm(asked)
+    added = expansion(finder, text, expert.relation) if text and expert.chosen("expand") else {}
+    every = finder.reader.ids(finder.matching(text, *limits, added=added))  # copies too
+    if not text:
+        return every
+    order = "newest" if asked.get("order") == "newest" else "best"
+    how: Any = {"order": order, "ranking": expert.ranking, "added": added}
+    found = finder.search(text, *limits, size=max(len(every), 1), **how)
+    chosen = grouped(request, finder, text, found.top).chosen if "group" in asked else None
+    return chosen or list(dict.fromkeys([*found.matches, *every]))
 
 
 @login_required

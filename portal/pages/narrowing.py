@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from tantivy import Query
@@ -28,6 +28,16 @@ class Option:
     count: int | None
     address: str
     is_chosen: bool = False
+
+    @classmethod
+    def of(
+        cls, given: QueryDict, field: str, value: Any, name: str, count: int | None, is_chosen: bool
+    ) -> "Option":
+        """Following a chosen option takes the choice back."""
+        parameters = given.copy()
+        parameters.pop("page", None)
+        parameters.setlist(field, [] if is_chosen else [str(value)])
+        return cls(name, count, f"?{parameters.urlencode()}", is_chosen)
 
 
 class Narrowing(forms.Form):
@@ -81,11 +91,8 @@ class Narrowing(forms.Form):
         return " ".join([words, *limits]).strip()
 
     def _option(self, field: str, value: Any, name: str, count: int | None) -> Option:
-        """Following a chosen option takes the choice back."""
-        parameters, is_chosen = self.parameters.copy(), self.chosen.get(field) == value
-        parameters.pop("page", None)
-        parameters.setlist(field, [] if is_chosen else [str(value)])
-        return Option(name, count, f"?{parameters.urlencode()}", is_chosen)
+        is_chosen = self.chosen.get(field) == value
+        return Option.of(self.parameters, field, value, name, count, is_chosen)
 
     def facets(
         self, found: Query, fields: Sequence[str] = FACETS

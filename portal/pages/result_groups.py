@@ -51,8 +51,5 @@ def grouped(request: HttpRequest, finder: Finder, text: str, ids: list[int]) -> 
     for name, positions in group_results([tokens[pk] for pk in ids], query, texts, SHOWN):
         if is_chosen := name == request.GET.get(PARAMETER):
             chosen = [ids[position] for position in positions]
-        parameters = request.GET.copy()
-        parameters.pop("page", None)
-        parameters.setlist(PARAMETER, [] if is_chosen else [name])
-        options.append(Option(name, len(positions), f"?{parameters.urlencode()}", is_chosen))
+        options.append(Option.of(request.GET, PARAMETER, name, name, len(positions), is_chosen))
     return Grouped(options, chosen)

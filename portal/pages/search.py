@@ -9,7 +9,7 @@ from catalog.clicks.reading import related_searches
 from catalog.corpus.models import Corpus
 from catalog.search.finding import Finder
 from engine.search.expansion import expansion, related_to, telling_words
-from engine.search.query import QueryError, Some, as_word
+from engine.search.query import QueryError, Some, as_word, widened
 from portal.pages.cards import cards
 from portal.pages.narrowing import Narrowing
 from portal.pages.page import PAGE_SIZE, Page, corpus_page, show
@@ -27,7 +27,7 @@ def _related(finder: Finder, text: str, query: Query, measure: str) -> list[dict
         {
             "word": word,
             "narrower": f"{whole} {as_word(word)}",
-            "wider": f"{text} OR {as_word(word)}",
+            "wider": widened(text, word),
         }
         for word in found
     ]

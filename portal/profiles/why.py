@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
-from urllib.parse import parse_qsl, unquote, urlsplit
 
 from django.db.models import Q
 
 from catalog.corpus import order
 from catalog.corpus.models import Corpus, Document
+from catalog.search.addresses import essence
 from catalog.search.finding import Finder
 from catalog.taxonomy.standing import standings
 from portal.profiles import following, learning
@@ -18,8 +18,6 @@ from portal.profiles.past import Past, Verdict
 
 if TYPE_CHECKING:
     from engine.filtering.words import Word
-
-_TRACKING = re.compile(r"utm_.*|fbclid|gclid|yclid|ocid|ref|from|spm")
 
 
 @dataclass
@@ -71,23 +69,12 @@ def explain(profile: Profile, document: Document, finder: Finder) -> Why:
     return why
 
 
-def _essence(url: str) -> tuple[str, str, list[tuple[str, str]]]:
-    """What is left of an address without the parts that differ from one sharing to the next."""
-    try:
-        parts = urlsplit(url if "://" in url else f"//{url}")
-    except ValueError:
-        return url, "", []
-    host = re.sub(r"^(www|m)\.", "", parts.netloc.lower())
-    asked = sorted(pair for pair in parse_qsl(parts.query) if not _TRACKING.fullmatch(pair[0]))
-    return host, unquote(parts.path).rstrip("/"), asked
-
-
 def located(corpus: Corpus, address: str) -> Document | None:
     """The document with this id, or from this web address."""
     if exact := corpus.documents.filter(key=address[:500]).first():
         return exact
-    host, path, asked = essence = _essence(address)
+    host, path, asked = wanted = essence(address)
     longest = max(re.findall(r"[A-Za-z0-9_-]+", f"{path} {asked}"), key=len, default="")
     near = corpus.documents.filter(Q(url__icontains=host), Q(url__contains=longest)).order_by("pk")
-    found = (pk for pk, url in near.values_list("pk", "url").iterator() if _essence(url) == essence)
+    found = (pk for pk, url in near.values_list("pk", "url").iterator() if essence(url) == wanted)
     return corpus.documents.filter(pk=next(found, None)).first() if host else None

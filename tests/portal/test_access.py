@@ -20,7 +20,7 @@ ANYONE, OWNER = "anyone who may read", "a signed-in reader"
 # Each route: who gets in, and what its address names. A star marks those that take a POST.
 ROUTES = {
     ANYONE: """home search categories category:category events event:event topics topic:topic
-        first-stories document:document why:document link bulletin:bulletin clusters
+        first-stories document:document why:document link bulletin:bulletin term needs clusters
         compare-clusterings clustering:clustering cluster:clustering:number""",
     OWNER: """profiles new-profile inbox:profile edit-profile:profile *mark-read:profile
         *delete-profile:profile *follow:kind:event choose-story:document *vote:profile:document
@@ -35,7 +35,7 @@ ROUTES = {
         models model:version *publish:version policies policy:category review *review-decide compare
         *start-comparison *stop-comparison comparison:comparison export-comparison:comparison
         comparison-run:comparison:run *regroup-event:event *regroup-topic:topic proposals
-        delete-document:document
+        delete-document:document *upload-clicks
         *pair:document:other *rename-cluster:clustering:number make-category:clustering:number
         *dismiss-proposal:clustering:number""",
     Role.ADMINISTRATOR: "breadth",
