@@ -4,16 +4,17 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from engine.cluster import russian
 from engine.cluster.candidates import Mention
-from engine.cluster.grammar import is_cyrillic, is_governed, is_han, is_hangul, nominative
+from engine.cluster.grammar import is_cyrillic, is_han, is_hangul
 from engine.text.characters import compose
 from engine.text.tokens import BOUND, Text
 
 ACRONYM = 4  # letters at most
 CAPITALISED = 0.2  # the vote of a mention whose capitals may be those of a title or a first word
 SHOUTED = 0.01  # and of one in capitals throughout
-GOVERNED = 0.02  # and of one whose case follows from the word before
-POOR_FORM = 0.15  # what a phrase is worth when the texts offer it only shouted or inflected
+INFLECTED = 0.1  # and of one in another case than the nominative
+POOR_FORM = 0.15  # what a phrase is worth when the texts offer it only shouted
 
 _GAP = re.compile(r"[ \t]*\r?\n?[ \t]*|[-‐·/&]| & ")  # no other punctuation lies inside a phrase
 _WORD_START = re.compile(r"(?:[가-힣]+|[a-zA-Zа-яА-Я]+-)\Z")
@@ -30,12 +31,9 @@ def usual(mentions: Sequence[Mention]) -> tuple[Mention, float]:
         form = " ".join(mention.words)
         votes[form] = votes.get(form, 0) + _vote(form, mention)
         examples.setdefault(form, mention)
-    firsts = {one.words[0].lower() for one in examples.values()}
-    chances = {form: nominative(one.words[0], firsts) for form, one in examples.items()}
-    best = max(votes, key=lambda form: votes[form] ** 0.5 * chances[form])
+    best = max(votes, key=votes.__getitem__)
     is_shouted = best.isupper() and len(best) > ACRONYM and all(one.in_title for one in mentions)
-    is_inflected = chances[best] < 0.2 or votes[best] < GOVERNED * len(mentions) + 1e-9
-    return examples[best], POOR_FORM if is_shouted or (is_inflected and is_cyrillic(best)) else 1
+    return examples[best], POOR_FORM if is_shouted else 1
 
 
 def _neighbours(mention: Mention) -> int:
@@ -46,8 +44,8 @@ def _neighbours(mention: Mention) -> int:
 def _vote(form: str, mention: Mention) -> float:
     if form.isupper() and (mention.in_title or len(form) > ACRONYM):
         return SHOUTED
-    if is_cyrillic(form) and is_governed(mention.words[0], mention.before):
-        return GOVERNED
+    if is_cyrillic(form) and not russian.is_nominative(mention.words[0]):
+        return INFLECTED
     return CAPITALISED if (mention.in_title or not mention.before) and not form.islower() else 1
 
 
@@ -108,7 +106,7 @@ def tidied(phrase: str) -> str:
     is_acronym = [len(word) <= ACRONYM or not word.isalpha() for word in words]
     if phrase.isupper() and not all(is_acronym) and max(phrase) < "\u3040":
         return " ".join(word.capitalize() if word.isalpha() else word for word in words)
-    return phrase
+    return russian.in_nominative(phrase) if phrase and is_cyrillic(phrase) else phrase
 
 
 def heading(phrases: Sequence[str]) -> str:

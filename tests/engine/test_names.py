@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from engine.cluster.names import name_clusters
+from engine.cluster.russian import in_nominative
 from engine.text.analysis import analyse
 from engine.text.tokens import Text
 from tests.news import FINANCE, SPORT, about
@@ -103,3 +104,20 @@ def test_any_scraps_of_text_get_distinct_names(seed):
 
     names = names_of(*([Text(scrap(), scrap()) for _ in range(size)] for size in [0, 1, 2, 9, 30]))
     assert len({name.text for name in names}) == 5 and all(name.text.strip() for name in names)
+
+
+@pytest.mark.parametrize(
+    ("written", "heading"),
+    [
+        ("Южной Осетии", "Южная Осетия"),
+        ("книг недели", "книги недели"),
+        ("олимпийских игр", "олимпийские игры"),
+        ("Владимира Путина", "Владимир Путин"),
+        ("ядерного оружия", "ядерное оружие"),
+        ("цены на нефть", "цены на нефть"),
+        ("Олимпийские игры", "Олимпийские игры"),
+        ("МХТ", "МХТ"),
+    ],
+)
+def test_a_russian_phrase_heads_its_cluster_in_the_nominative(written, heading):
+    assert in_nominative(written) == heading
