@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
+from tantivy import Query
+
 from catalog import rows
 from catalog.corpus.models import Corpus, Document
 from catalog.search.finding import Finder
@@ -23,14 +25,19 @@ def originals(corpus: Corpus, after: int, last: int) -> list[int]:
     return list(found.order_by("sequence").values_list("pk", flat=True))
 
 
+def limits(scope: dict[str, Any]) -> list[Query]:
+    """All that it asks for, but its words."""
+    found = [having(name, scope[name]) for name in FACETS if name in scope]
+    if scope.keys() & {"since", "until"}:
+        ends = scope.get("since", str(date.min)), scope.get("until", str(date.max))
+        found.append(between(*map(date.fromisoformat, ends)))
+    return found
+
+
 def matching(corpus: Corpus, scope: dict[str, Any]) -> list[int]:
     """Copies folded. Raises `QueryError`."""
     finder = Finder(corpus, Index(corpus).reader(wait=True))
-    limits = [having(name, scope[name]) for name in FACETS if name in scope]
-    if scope.keys() & {"since", "until"}:
-        ends = scope.get("since", str(date.min)), scope.get("until", str(date.max))
-        limits.append(between(*map(date.fromisoformat, ends)))
-    query = finder.matching(scope.get("q", ""), *limits)
+    query = finder.matching(scope.get("q", ""), *limits(scope))
     return sorted(finder.reader.find(query, finder.reader.count(query) or 1, "newest").values())
 
 

@@ -125,11 +125,13 @@ class Draft:
         for node in filter(None, map(live.get, self.changed)):
             if places[node.parent, name_key(node.name)] > 1:
                 raise ValidationError(
-                    _("There is a category named “%s” there already.") % node.name
+                    _("There is a category named “%s” there already.") % node.name, code="name"
                 )
-            for code in (node.code, node.uri):
+            for name, code in (("code", node.code), ("uri", node.uri)):
                 if codes[code] > 1:
-                    raise ValidationError(_("Another category has the code or URI %s.") % code)
+                    raise ValidationError(
+                        _("Another category has the code or URI %s.") % code, code=name
+                    )
 
     def keep_addresses(self) -> None:
         """A path, code or URI that goes out of use leads on to the category that had it last."""

@@ -10,6 +10,7 @@ from catalog.taxonomy.models import Category
 
 DEEPEST = 60  # what treebeard's path column holds
 LONGEST_NAME = 200
+URI = r"[a-zA-Z][\w+.-]*:[^\s<>\"]+"
 
 
 @lru_cache(maxsize=10_000)

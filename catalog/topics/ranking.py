@@ -32,6 +32,12 @@ class Ranked:
         return (self.sources + math.sqrt(self.reports)) * burst
 
 
+def largest_events(finder: Finder, scope: Query, most: int) -> list[int]:
+    """By their reports within a scope; reprints count once."""
+    originals = all_of([scope, having("is_copy", 0)])
+    return list(finder.reader.tally(originals, ["event"], most)["event"])
+
+
 def ranked(
     finder: Finder, scope: Query, period: tuple[date, date] | None, only: Query | None = None
 ) -> list[Ranked]:

@@ -27,3 +27,17 @@ class Visit(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.corpus}"
+
+
+class Token(models.Model):
+    """Lets a program act as its user in the API. The secret itself is never stored."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(_("name"), max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    ending = models.CharField(max_length=4)  # of the secret, by which its owner recognises it
+    created = models.DateTimeField(auto_now_add=True)
+    last_used = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name

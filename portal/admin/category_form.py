@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from catalog.corpus.models import Corpus
 from catalog.intake.concepts import LANGUAGE_TAG, language_tag, one_line
 from catalog.taxonomy.models import Category
-from catalog.taxonomy.tree import LONGEST_NAME, Tree
+from catalog.taxonomy.tree import LONGEST_NAME, URI, Tree
 from portal.changes import categories, category_edits
 
 
@@ -80,7 +80,7 @@ class CategoryForm(forms.ModelForm):
 
     def clean_uri(self) -> str:
         uri = self.cleaned_data["uri"]
-        if uri and not re.fullmatch(r"[a-zA-Z][\w+.-]*:[^\s<>\"]+", uri):
+        if uri and not re.fullmatch(URI, uri):
             raise ValidationError(_("Give a URI such as https://example.org/topics/0400."))
         return uri
 

@@ -9,14 +9,12 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from catalog.clusters import starting
 from catalog.clusters.making import CLUSTER
 from catalog.clusters.models import Kind
-from catalog.corpus.access import has_role
-from catalog.corpus.models import Corpus, Role
-from catalog.jobs import queue
+from catalog.corpus.models import Corpus
 from catalog.jobs.models import State
 from catalog.search.finding import Finder
 from engine.cluster.settings import METHODS, BadSetting, Settings, all_options
@@ -51,19 +49,6 @@ class ClusteringForm(forms.Form):
             raise forms.ValidationError(str(error)) from None
 
 
-def _title(scope: dict[str, Any], finder: Finder) -> str:
-    period = f"{scope.get('since', '')} – {scope.get('until', '')}".strip()
-    parts = [
-        scope.get("q"),
-        "category" in scope and finder.tree.paths.get(scope["category"], _("Not filed")),
-        "topic" in scope and _("One topic"),
-        scope.get("source"),
-        "language" in scope and language_name(scope["language"]),
-        period != "–" and period,
-    ]
-    return ", ".join(filter(None, parts))[:300]
-
-
 @login_required
 @corpus_page()
 def new(request: HttpRequest, corpus: Corpus) -> HttpResponse:
@@ -72,8 +57,9 @@ def new(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     narrowing, form = Narrowing(request, finder), ClusteringForm(request.POST or None)
     scope = {k: str(v) if isinstance(v, date) else v for k, v in narrowing.chosen.items()}
     scope |= {"q": text} if text else {}
-    may_start = bool(scope) or has_role(request.user, corpus, Role.EDITOR)
-    context = {"q": text, "narrowing": narrowing, "title": _title(scope, finder), "tab": "new"}
+    may_start = starting.may_start(request.user, corpus, scope)
+    title = starting.title_of(scope, finder.tree, language_name)
+    context = {"q": text, "narrowing": narrowing, "title": title, "tab": "new"}
     try:
         query = finder.matching(text, narrowing.query)
     except QueryError as error:
@@ -81,13 +67,7 @@ def new(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     if form.is_valid():
         if not may_start:
             raise PermissionDenied
-        what = {"kind": Kind.PART, "scope": scope, "title": context["title"]} if scope else {}
-        if scope:  # a reader has one in the queue at a time
-            own = CLUSTER.jobs(corpus.pk).filter(
-                user__in=[request.user.pk], arguments__kind=Kind.PART
-            )
-            queue.cancel(own.filter(state=State.WAITING))
-        job = CLUSTER.request(corpus.pk, request.user, options=form.cleaned_data, **what)
+        job = starting.start(request.user, corpus, form.cleaned_data, scope, title)
         dispatch()
         return redirect("await-clustering", corpus.name, job.pk)
     total = finder.reader.count(all_of([query, having("is_copy", 0)]))
@@ -109,7 +89,7 @@ def new(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 @corpus_page()
 def wait(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     job = get_object_or_404(CLUSTER.jobs(corpus.pk), pk=pk)
-    if job.user_id != request.user.pk and job.arguments.get("kind") == Kind.PART:
+    if not starting.may_watch(request.user, job):
         return redirect("clusters", corpus.name)
     if job.state != State.DONE:
         return show(request, corpus, "clusters/waiting.html", job=job, tab="new")

@@ -8,6 +8,7 @@ from tantivy import Query
 
 from catalog.search.finding import Finder
 from catalog.topics.models import Event
+from catalog.topics.ranking import largest_events
 from engine.search.index import all_of, between, having
 from portal.pages.cards import Card, cards
 
@@ -35,12 +36,6 @@ class Group:
     @property
     def by_headline(self) -> list[Card]:
         return [] if self.by_source else self.others[:HEADLINES_SHOWN]
-
-
-def largest_events(finder: Finder, scope: Query, most: int) -> list[int]:
-    """By their reports within a scope; reprints count once."""
-    originals = all_of([scope, having("is_copy", 0)])
-    return list(finder.reader.tally(originals, ["event"], most)["event"])
 
 
 def recent_period(finder: Finder, scope: Query, events: int) -> tuple[date, date] | None:

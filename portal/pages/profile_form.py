@@ -4,12 +4,9 @@ import re
 from typing import Any
 
 from django import forms
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from catalog.corpus.access import has_role
-from catalog.corpus.models import Role
 from catalog.search.finding import Finder
 from catalog.topics.models import Event, Topic
 from engine.filtering.settings import Settings
@@ -20,9 +17,9 @@ from portal.accounts.models import User
 from portal.pages.option_fields import field_for
 from portal.pages.tags import language_name
 from portal.profiles import editing, following
+from portal.profiles.defining import MOST_EXAMPLES, interest_of, readers_named
 from portal.profiles.models import Profile
 
-MOST_EXAMPLES = 50
 LISTED_SOURCES = 500
 LEARNER = [one for one in describe(Settings()) if one.name != "eagerness"]
 
@@ -129,15 +126,7 @@ class ProfileForm(forms.ModelForm):
         return self.cleaned_data["examples"]
 
     def clean_readers(self) -> list[User]:
-        readers = []
-        for name in filter(None, map(str.strip, self.cleaned_data["readers"].split(","))):
-            user = User.objects.filter(username__iexact=name).first()
-            if not (user and has_role(user, self.instance.corpus, Role.READER)):
-                if user and self.instance.pk and self.instance.shared_with.contains(user):
-                    continue  # they have left since
-                raise forms.ValidationError(_("“%s” is not a member of this corpus.") % name)
-            readers.append(user)
-        return [user for user in readers if user.pk != self.instance.user_id]
+        return readers_named(self.instance, self.cleaned_data["readers"].split(","))
 
     def clean(self) -> dict[str, Any]:
         given, profile = self.cleaned_data, self.instance
@@ -152,18 +141,11 @@ class ProfileForm(forms.ModelForm):
             profile.options = checked(Settings, options) | eagerness
         except ValueError as error:
             self.add_error(None, str(error))
-        names = [
-            *given.get("description", "").splitlines(),
-            profile.query,
-            *(self.finder.tree.categories[pk].name for pk in profile.subjects),
-            *(map(following.name_of, self.subjects) if given.get("follows") else []),
-            *(name for _pk, name in self.fields["examples"].choices),  # type: ignore[attr-defined]
-        ]
-        if not any(names) and not self.errors:
-            self.add_error(None, _("Describe an interest, or give a query, category or example."))
-        given["name"] = (
-            given.get("name") or Truncator(next(filter(None, names), "?")).chars(60)[:100]
-        )
+        if not self.errors:
+            profile.description = given["description"]
+            subjects = self.subjects if given.get("follows") else []
+            interest = interest_of(profile, self.finder.tree, subjects)
+            given["name"] = given["name"] or interest
         return given
 
     def settled(self) -> "ProfileForm":

@@ -1,0 +1,17 @@
+"""Filing a text that is not stored."""
+
+from catalog.corpus.batch import Batch, Entry, analyse
+from catalog.filing import versions
+from catalog.filing.filing import decide
+from catalog.filing.models import published
+from catalog.taxonomy.tree import Tree
+from engine.classify.examples import Suggestion
+from engine.text.tokens import Text, Tokens
+
+
+def file_text(tree: Tree, text: Text, source: str = "") -> tuple[str, list[Suggestion]]:
+    """Its language, and the verdicts that the pipeline would give it."""
+    entry = Entry(1, 0, 0, None, None, source, text, Tokens("", "", ""), None)
+    batch = Batch(tree.corpus, [entry])  # whose writes are never made
+    analyse(batch)
+    return entry.tokens.language, decide(batch, tree, versions.load(published(tree.corpus)))[0]
