@@ -16,6 +16,9 @@ def warm_up() -> None:
 
     from engine.classify.examples import Example
     from engine.classify.filer import train
+    from engine.cluster.clustering import cluster
+    from engine.cluster.items import Item
+    from engine.cluster.settings import Settings as ClusterSettings
     from engine.filtering.backdrop import Backdrop
     from engine.filtering.learning import Lesson, learn
     from engine.filtering.matcher import Matcher
@@ -33,3 +36,4 @@ def warm_up() -> None:
     backdrop = Backdrop.of(documents)
     profile = learn(Lesson(examples=documents[:1]), backdrop, Settings())
     Matcher([profile], backdrop).match(documents)
+    cluster([Item(*pair) for pair in enumerate(documents)], ClusterSettings.of({}))

@@ -2,9 +2,9 @@
 
 import heapq
 from collections.abc import Iterable, Sequence
-from hashlib import blake2b
 from itertools import chain
 from typing import Any, NamedTuple
+from zlib import crc32
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -35,8 +35,14 @@ class Clustering(NamedTuple):
 
 def _content(item: Item) -> tuple[Any, ...]:
     """A key that shuffles items by what they say. Its first part is equal for equal texts."""
-    digest = blake2b(item.tokens.terms.encode(), digest_size=12).digest()
-    return digest, item.tokens, item.day, item.source, sorted(item.categories)
+    terms = item.tokens.terms
+    return (
+        (crc32(terms.encode()), terms),
+        item.tokens,
+        item.day,
+        item.source,
+        sorted(item.categories),
+    )
 
 
 def sample(items: Iterable[Item], settings: Settings, links: Links = NO_LINKS) -> list[Item]:

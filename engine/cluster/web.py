@@ -1,12 +1,13 @@
 """Documents with the links to their neighbours, and the steps that the default method takes."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from engine.arrays import Ints
+from engine.classify.crew import Crew
 from engine.cluster.communities import communities, modularity
 from engine.cluster.geometry import TINY, directions
 from engine.cluster.grouping import OUTSIDE, Points
@@ -19,7 +20,7 @@ from engine.cluster.space import unit
 NEIGHBOURS = 20
 DAMPING = 0.3  # of the mean strength, added to each document's, so that faint links stay faint
 LINK_WEIGHT = 0.7  # of a document's neighbours as features, where its words have 1
-PASSES = 10  # of relocation, which starts near its end
+ROUGH, FINE = 2, 8  # passes of relocation, which starts near its end
 
 
 def _reach(size: int) -> int:
@@ -57,7 +58,7 @@ class Web:
         return unit(both)
 
     def communities(self, resolution: float = 1, starts: int = 1) -> Ints:
-        found = (communities(self.graph, resolution, seed) for seed in range(starts))
+        found = Crew().map(partial(communities, self.graph, resolution), range(starts))
         return max(found, key=self.modularity)
 
     def modularity(self, labels: Ints) -> float:
@@ -69,12 +70,10 @@ class Web:
         kept = np.argsort(-sizes, kind="stable")[: np.clip(np.sum(sizes >= smallest), 1, most)]
         numbers = np.full(len(sizes), OUTSIDE)
         numbers[kept] = np.arange(len(kept))
-        return relocate(self.features, numbers[labels], PASSES)
+        return relocate(self.features, numbers[labels], ROUGH)
 
     def merged(
         self, labels: Ints, measure: Measure, count: int = 1, least: float = -np.inf
     ) -> Ints:
         merges = merge(Groups(self.vectors, self.graph, labels), measure, count, least)
-        if merges.max() == labels.max():
-            return labels
-        return relocate(self.features, merges[labels], PASSES)
+        return relocate(self.features, merges[labels], FINE)
