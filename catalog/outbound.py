@@ -3,6 +3,7 @@
 A name is resolved once, and the address that was checked is the one connected to.
 """
 
+import re
 import socket
 import ssl
 import threading
@@ -11,6 +12,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
+from email.message import Message
 from http.client import HTTPException
 from ipaddress import ip_address
 from urllib.parse import unquote, urljoin
@@ -27,9 +29,10 @@ from urllib3.util import Url, make_headers, parse_url
 SECONDS = 15  # for everything, redirects too; Standard Webhooks advises 15 to 30
 MOST_BYTES = 20_000_000  # after decompression
 MOST_REDIRECTS = 5
-REDIRECTS = (301, 302, 303, 307, 308)
+PERMANENT = (301, 308)
+REDIRECTS = (*PERMANENT, 302, 303, 307)
 PORTS = {"http": 80, "https": 443}
-LONGEST_WAIT = 86_400  # seconds that a Retry-After can ask for
+LONGEST_WAIT = 86_400  # seconds that a server can ask for
 
 
 class OutboundError(Exception):
@@ -42,6 +45,7 @@ class Response:
     status: int
     headers: Mapping[str, str]  # in any letter case
     body: bytes = b""
+    moved_to: str = ""  # where permanent redirects led, before any temporary one
 
     @property
     def is_success(self) -> bool:
@@ -53,7 +57,28 @@ class Response:
         asked = self.headers.get("Retry-After", "").strip()
         moment = parse_http_date_safe(asked) or 0
         seconds = float(asked) if asked.isdecimal() else moment - time.time()
-        return timedelta(seconds=min(max(seconds, 0), LONGEST_WAIT))
+        return _wait(seconds)
+
+    @property
+    def fresh_for(self) -> timedelta:
+        """How long the answer may be kept, by RFC 9111, section 4.2.1."""
+        control = self.headers.get("Cache-Control", "").lower()
+        if "no-cache" in control or "no-store" in control:
+            return timedelta()
+        if age := re.search(r'\bmax-age="?(\d+)', control):
+            return _wait(float(age[1]))
+        expires = parse_http_date_safe(self.headers.get("Expires", "")) or 0
+        return _wait(expires - time.time())
+
+    @property
+    def encoding(self) -> str | None:
+        message = Message()
+        message["Content-Type"] = self.headers.get("Content-Type", "")
+        return message.get_content_charset()
+
+
+def _wait(seconds: float) -> timedelta:
+    return timedelta(seconds=min(max(seconds, 0), LONGEST_WAIT))
 
 
 def get(
@@ -63,16 +88,18 @@ def get(
     most_bytes: int = MOST_BYTES,
 ) -> Response:
     """Follows redirects. Any status is an answer; the lack of one raises `OutboundError`."""
-    deadline = time.monotonic() + seconds
+    deadline, moved_to, is_permanent = time.monotonic() + seconds, "", True
     for _hop in range(MOST_REDIRECTS + 1):
         with _exchange("GET", url, headers or {}, None, deadline) as answer:
             if answer.status in REDIRECTS and "Location" in answer.headers:
-                url = urljoin(url, answer.headers["Location"])
+                url = follow(url, answer.headers["Location"])
+                is_permanent &= answer.status in PERMANENT
+                moved_to = url if is_permanent else moved_to
                 continue
             body = answer.read(most_bytes + 1)
             if len(body) > most_bytes or answer.read(1):  # reading on also reveals a cut
                 raise OutboundError(_("The answer is larger than %s bytes.") % f"{most_bytes:,}")
-            return Response(url, answer.status, answer.headers, body)
+            return Response(url, answer.status, answer.headers, body, moved_to)
     raise OutboundError(_("The address redirects more than %d times.") % MOST_REDIRECTS)
 
 
@@ -88,6 +115,21 @@ def parse(url: str) -> Url:
         if parts.scheme in PORTS and parts.host:
             return parts
     raise OutboundError(_("The address must look like https://example.org/path."))
+
+
+def follow(url: str, link: str) -> str:
+    """Where a link leads. A password goes along only to the same server, and never out of TLS."""
+    here, there = parse(url), parse(urljoin(url, link))
+    is_same = here.netloc == there.netloc and there.scheme in (here.scheme, "https")
+    return (there._replace(auth=there.auth or here.auth) if is_same else there).url
+
+
+def host_of(url: str) -> str:
+    return str(parse(url).netloc)
+
+
+def without_login(url: str) -> str:
+    return parse(url)._replace(auth=None).url
 
 
 def is_allowed(address: str) -> bool:

@@ -17,7 +17,9 @@ from catalog.jobs.models import ACTIVE, State
 from catalog.jobs.queue import NETWORK, sweep
 from portal.alerts.sending import request_sending
 from portal.celery import dispatch
+from portal.changes.documents import request_expiry
 from portal.pipeline import ADVANCE, TRAIN, setup_of
+from portal.polling import request_polling
 
 INTERVAL = 2  # seconds
 
@@ -40,7 +42,9 @@ def _needs_revisit(corpus: Corpus) -> bool:
 def tick() -> None:
     sweep()
     request_sending()
+    request_polling()
     for corpus in Corpus.objects.all():
+        request_expiry(corpus)
         if _needs_revisit(corpus):
             ADVANCE.request(corpus.pk)
         elif corpus.jobs.filter(state__in=ACTIVE).exclude(queue=NETWORK).exists():

@@ -31,10 +31,14 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128  # the usual five would drop some of a crowd's connections
+
+
 @contextmanager
 def web_server(host="127.0.0.1"):
     """It keeps its `requests`, and answers 200 unless `routes` has a function for the path."""
-    with ThreadingHTTPServer((host, 0), _Handler) as server:
+    with _Server((host, 0), _Handler) as server:
         server.requests, server.routes = [], {}
         server.url = f"http://{host}:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()

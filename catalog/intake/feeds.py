@@ -19,7 +19,7 @@ from catalog.intake.dates import Dates
 from catalog.intake.errors import BadFile, BadRow
 from catalog.intake.readers import Cells, storable
 from catalog.intake.records import LONGEST, digest
-from catalog.taxonomy.tree import LONGEST_NAME
+from catalog.taxonomy.tree import DEEPEST, LONGEST_NAME
 
 NOT_A_FEED = "it is not an RSS, Atom or JSON feed"
 
@@ -130,7 +130,7 @@ def _rest(feed: Any) -> timedelta:
     with suppress(ValueError, ArithmeticError):
         period = _PERIODS.get(feed.get("sy_updateperiod"), 0)
         minutes = int(feed.get("ttl") or 0) or period / int(feed.get("sy_updatefrequency") or 1)
-        return timedelta(minutes=minutes)
+        return timedelta(minutes=max(minutes, 0))
     return timedelta()
 
 
@@ -214,4 +214,4 @@ def _address(base: str, link: str) -> str:
 
 def _names(tags: Iterable[str]) -> list[str]:
     names = (" ".join(html.unescape(tag).split()) for tag in tags)
-    return [name for name in dict.fromkeys(names) if 0 < len(name) <= LONGEST_NAME]
+    return [name for name in names if 0 < len(name) <= LONGEST_NAME and name.count("/") < DEEPEST]

@@ -19,7 +19,7 @@ WEB_THREADS = 8
 POOLS = {
     SHORT: ["--pool=solo"],
     LONG: ["--pool=solo"],
-    NETWORK: ["--pool=threads", "--concurrency=16"],  # its jobs mostly wait for other servers
+    NETWORK: ["--pool=threads", "--concurrency=64"],  # its jobs mostly wait for other servers
 }
 
 

@@ -1,0 +1,1 @@
+"""Feeds: subscriptions, polling, and their health."""
