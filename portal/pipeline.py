@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import IO, Any, Literal
 
+from django.db import transaction
 from django.utils.translation import gettext_noop
 
 from catalog.clusters.placing import join_clusters
 from catalog.corpus import changelog, order
 from catalog.corpus.batch import Batch, analyse
-from catalog.corpus.models import Corpus, Cursor
+from catalog.corpus.models import Corpus, Cursor, Import
 from catalog.filing import training, versions
 from catalog.filing.filing import file_documents
 from catalog.filing.models import published
@@ -92,19 +93,32 @@ def advance(run: Run) -> None:
 
 
 def start_import(
-    corpus: Corpus, name: str, file: IO[bytes], user: Any = None, **options: Any
+    corpus: Corpus,
+    name: str,
+    file: IO[bytes],
+    user: Any = None,
+    is_bundle: bool = False,
+    **options: Any,
 ) -> Job:
-    origin = importing.receive(corpus, name, file)
-    return IMPORT.request(corpus.pk, user, name, origin=origin.pk, **options)
+    return request_import(importing.receive(corpus, name, file, is_bundle), user, **options)
 
 
-def run_import(run: Run, origin: int, **options: Any) -> None:
+@transaction.atomic
+def request_import(origin: Import, user: Any = None, **options: Any) -> Job:
+    """The options are those of `importing.Options`, and `more_follow`. Asking twice adds no job."""
+    if not Import.objects.filter(pk=origin.pk, is_draft=True).update(is_draft=False):
+        return IMPORT.jobs(origin.corpus_id).get(arguments__origin=origin.pk)
+    return IMPORT.request(origin.corpus_id, user, origin.name, origin=origin.pk, **options)
+
+
+def run_import(run: Run, origin: int, more_follow: bool = False, **options: Any) -> None:
     importing.store(
         run,
         origin,
+        importing.Options(**options),
         then=lambda: ADVANCE.request(run.job.corpus_id),
+        more_follow=more_follow,
         regroup=regrouping.rebuild,
-        **options,
     )
 
 

@@ -78,7 +78,7 @@ in_a_corpus = [
     *exports.urlpatterns,
     *review.urlpatterns,
     *compare.urlpatterns,
-    path("upload/", jobs.upload, name="upload"),
+    path("upload/", uploads.upload, name="upload"),
     path("jobs/", jobs.jobs, name="jobs"),
     path("jobs/<int:pk>/cancel/", jobs.cancel, name="cancel-job"),
     path("jobs/<int:pk>/resume/", jobs.resume, name="resume-job"),

@@ -144,11 +144,15 @@ class Membership(models.Model):
 
 
 class Import(models.Model):
-    """One file's arrival."""
+    """One arrival: a file, a bundle of files, or rows from a feed or the API."""
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="imports")
     name = models.TextField()
     last_sequence = models.BigIntegerField(null=True)  # once it is stored whole
+    is_bundle = models.BooleanField(default=False)
+    is_draft = models.BooleanField(default=False)  # its file is here, and no job reads it yet
+    is_undone = models.BooleanField(default=False)
+    categories = models.JSONField(default=list)  # the ids of those that it created
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -222,6 +226,61 @@ class Document(models.Model):
     @property
     def original_id(self) -> int:
         return self.duplicate_of_id or self.pk
+
+
+class Refusal(models.Model):
+    """A row or a file that an import left out."""
+
+    origin = models.ForeignKey(Import, models.CASCADE, related_name="refusals")
+    file = models.TextField()
+    place = models.TextField(blank=True)
+    cause = models.TextField()
+
+    def __str__(self) -> str:
+        return self.cause
+
+
+class Revision(models.Model):
+    """What an import overwrote in a document."""
+
+    origin = models.ForeignKey(Import, models.CASCADE, related_name="revisions")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="revisions")
+    former = models.JSONField()  # the values that it changed
+    left = models.JSONField()  # digests of what it left, which tell of later changes
+
+    def __str__(self) -> str:
+        return ", ".join(self.former)
+
+
+class Original(models.Model):
+    """The file that a document was read from."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="originals", db_index=False)
+    # Null between the writing of its bytes and the storing of its document.
+    document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="originals")
+    origin = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="originals")
+    name = models.CharField(max_length=255)
+    path = models.TextField()  # with the folders that it last came in
+    seen = models.BigIntegerField(default=0)  # the import that it last came in
+    digest = models.CharField(max_length=64)
+    size = models.BigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["corpus", "name", "seen"], name="namesakes")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Piece(models.Model):
+    """Some bytes of an original."""
+
+    original = models.ForeignKey(Original, models.CASCADE, related_name="pieces")
+    position = models.PositiveIntegerField()
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"{self.original}, piece {self.position}"
 
 
 class Tombstone(models.Model):

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from catalog.corpus import changelog, order
+from catalog.corpus import removal
 from catalog.corpus.models import Corpus, Document
 from catalog.intake.records import Record, digest
 from catalog.rows import chunked
@@ -53,18 +53,10 @@ class Division:
                 documents.filter(key__in=keys).update(bulletin=bulletin)
         bulletins.filter(key__in=self.dissolved).delete()
         for chunk in chunked(stale):
-            _remove(self.corpus, chunk, regroup)
+            events = removal.remove(self.corpus, chunk)
+            if regroup:
+                regroup(self.corpus, events)
         return len(stale)
-
-
-def _remove(corpus: Corpus, ids: list[int], regroup: Regroup | None) -> None:
-    documents = corpus.documents.filter(pk__in=ids)
-    events = set(filter(None, documents.values_list("report__event", flat=True)))
-    changelog.record(corpus, ids, affects_training=documents.exclude(labels=None).exists())
-    order.withdraw(ids)  # so that their copies go through the pipeline again
-    documents.only("pk").delete()
-    if regroup:
-        regroup(corpus, events)
 
 
 def divide(corpus: Corpus, records: list[Record], segment: bool) -> Division:
@@ -114,18 +106,18 @@ def _known_bulletins(corpus: Corpus, keys: list[str]) -> Iterator[tuple[str, dic
         yield bulletin.key, {**inherited, "title": bulletin.title, "text": bulletin.text}
 
 
-def _grams(title: str, text: str) -> set[str]:
+def grams(title: str, text: str) -> set[str]:
     letters = "".join(f"{title} {text}".split())
     return {letters[at : at + 6] for at in range(len(letters))}
 
 
 def _keep_ids(stories: list[Record], stored: QuerySet[Document]) -> None:
     """A corrected story is still the same document, with its labels and its followers."""
-    former = {key: _grams(*parts) for key, *parts in stored.values_list("key", "title", "text")}
+    former = {key: grams(*parts) for key, *parts in stored.values_list("key", "title", "text")}
     changed = [story for story in stories if former.pop(story.key, None) is None]
     for story in changed:
-        grams = _grams(story.fields["title"], story.fields["text"])
-        overlap = {key: len(grams & old) / len(grams | old) for key, old in former.items()}
+        ours = grams(story.fields["title"], story.fields["text"])
+        overlap = {key: len(ours & old) / len(ours | old) for key, old in former.items()}
         if overlap and overlap[best := max(overlap, key=overlap.__getitem__)] >= SAME_STORY:
             story.key = best
             del former[best]

@@ -2,6 +2,10 @@ class BadFile(Exception):
     """The file cannot be read, or not any further."""
 
 
+class NoHeader(BadFile):
+    """No row names the columns that the table needs."""
+
+
 class BadRow(Exception):
     """One row is refused; the rest goes in."""
 

@@ -1,153 +1,210 @@
 """An import: the file is kept in the database until a job has stored its rows."""
 
 import tempfile
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import IO
+
+from django.db import transaction
+from django.utils import timezone
 
 from catalog.corpus import blobs, changelog, order
 from catalog.corpus.batch import MOST_CHARACTERS
 from catalog.corpus.models import Corpus, Import
-from catalog.intake import bulletins, readers, storing
-from catalog.intake.columns import fields_of
+from catalog.intake import archives, bulletins, originals, revisions, sources, storing
+from catalog.intake.archives import Member
 from catalog.intake.dates import Dates
 from catalog.intake.errors import BadFile, BadRow
+from catalog.intake.readers import Cells
 from catalog.intake.records import Record, record_of
+from catalog.intake.tables import Layout
+from catalog.intake.tally import Spot, Tally
 from catalog.jobs.running import JobError, Run
 from catalog.rows import CHUNK, chunked
-from catalog.taxonomy.tree import Tree
+from catalog.taxonomy.tree import DEEPEST, LONGEST_NAME, Tree, join_path
 
-OUTCOMES = ("added", "updated", "unchanged", "refused")
 BULLETINS = 100  # rows divided between two reports of progress
-NAMED_REFUSALS = 1000  # further ones are only counted
+FILES = 200  # read between two reports of progress
+ABANDONED = timedelta(days=1)  # after which a file that was only previewed is thrown away
 
 
-def receive(corpus: Corpus, name: str, file: IO[bytes]) -> Import:
-    """Raises `BadFile` for a kind of file that cannot be imported."""
-    readers.reader_for(name)
-    origin = corpus.imports.create(name=name)
+@dataclass(frozen=True)
+class Options:
+    dates: str | None = None
+    encoding: str | None = None
+    columns: dict[str, str] = field(default_factory=dict)
+    has_header: bool = True
+    folders: bool = False  # whether their names are categories
+    segment: bool = False  # whether a bulletin is stored as its stories
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.encoding, self.columns, self.has_header)
+
+
+def receive(corpus: Corpus, name: str, file: IO[bytes], is_bundle: bool = False) -> Import:
+    """A draft, until a job is requested. Raises `BadFile` for a kind that cannot be imported."""
+    if not is_bundle:
+        sources.check_name(name)
+    for old in corpus.imports.filter(is_draft=True, created__lt=timezone.now() - ABANDONED):
+        with transaction.atomic():
+            discard_file(old)
+            old.delete()
+    origin = corpus.imports.create(name=name, is_bundle=is_bundle, is_draft=True)
+    file.seek(0)
     blobs.write(corpus, f"import/{origin.pk}", file)
     return origin
 
 
 @contextmanager
-def _opened(origin: Import) -> Iterator[IO[bytes]]:
+def opened(origin: Import) -> Iterator[IO[bytes]]:
     with tempfile.TemporaryFile() as file:
         file.writelines(blobs.chunks(origin.corpus, f"import/{origin.pk}"))
         yield file
 
 
-def _date_column(origin: Import, encoding: str | None) -> Iterator[Any]:
-    with _opened(origin) as file:
-        for _, cells in readers.read(readers.reader_for(origin.name), file, encoding):
-            if isinstance(cells, dict):
-                yield cells.get(fields_of(tuple(cells)).get("published", ""))
+def discard_file(origin: Import) -> None:
+    blobs.delete(origin.corpus, f"import/{origin.pk}")
 
 
 class _Importer:
     """Stores a file's rows a chunk at a time, and goes on from where its job last saved."""
 
     def __init__(
-        self,
-        run: Run,
-        origin: Import,
-        dates: Dates,
-        segment: bool,
-        regroup: bulletins.Regroup | None,
+        self, run: Run, origin: Import, options: Options, regroup: bulletins.Regroup | None
     ) -> None:
-        self.run, self.origin, self.dates, self.tree = run, origin, dates, Tree(origin.corpus)
-        self.segment, self.regroup = segment, regroup
-        self.counts = Counter({name: run.job.result.get(name, 0) for name in OUTCOMES})
-        if "removed" in run.job.result:
-            self.counts["removed"] = run.job.result["removed"]
-        self.refusals: list[list[Any]] = run.job.result.get("refusals", [])
-        self.line: int = run.job.result.get("line", 0)
-        self.records: list[Record] = []
-        self.characters = 0
+        self.run, self.origin, self.options, self.regroup = run, origin, options, regroup
+        self.tree, self.keeper = Tree(origin.corpus), originals.Keeper(origin)
+        self.tally = Tally(origin, run.job.result)
+        self.is_alone = not (origin.is_bundle or archives.is_archive(origin.name))
+        self.records: list[Record] = []  # whose `line` is an index of `spots`
+        self.spots: list[tuple[Spot, int]] = []
+        self.characters = self.files = 0
 
-    def take(self, line: int, cells: readers.Cells | BadRow) -> None:
+    def read(self, file: IO[bytes]) -> str | None:
+        """Gives the problem that ended it early, if any."""
+        self.progress, problem = file.tell, None
+        self.run.report(total=archives.size_of(file))
+        self.keeper.discard_loose()
         try:
-            if isinstance(cells, BadRow):
-                raise cells
-            self.records.append(record_of(line, cells, self.dates, self.tree))
-            self.characters += len(self.records[-1].fields.get("text", ""))
-        except BadRow as error:
-            self._refuse(line, str(error))
-        self.line = line
+            for at, member in enumerate(
+                archives.members(self.origin.name, file, self.origin.is_bundle)
+            ):
+                if at >= self.tally.position[0]:
+                    self._read_member(at, member)
+        except BadFile as error:
+            problem = f"{self.origin.name}: {error}."
+        self._save(done=self.run.job.total)
+        self.keeper.discard_loose()
+        return problem
 
-    def _refuse(self, line: int, cause: str) -> None:
-        self.counts["refused"] += 1
-        if len(self.refusals) < NAMED_REFUSALS:
-            self.refusals.append([line, cause])
+    def _read_member(self, at: int, member: Member) -> None:
+        try:
+            if isinstance(member.file, BadFile):
+                raise member.file
+            self._read_file(at, member, member.file)
+        except BadFile as error:
+            if self.is_alone:
+                raise
+            self.tally.refuse(Spot(member.label), 0, str(error))
+        self.tally.position, self.files = (at + 1, 0, 0), self.files + 1
+        if self.files >= FILES:
+            self._save(self.progress())
 
-    @property
-    def is_full(self) -> bool:
-        most = BULLETINS if self.segment else CHUNK
-        return len(self.records) >= most or self.characters > MOST_CHARACTERS
+    def _read_file(self, at: int, member: Member, file: IO[bytes]) -> None:
+        name, layout, zone = member.path, self.options.layout, self.origin.corpus.zone
+        dates = Dates(zone, self.options.dates, lambda: sources.date_column(name, file, layout))
+        folder = join_path(one[:LONGEST_NAME] for one in member.folders[:DEEPEST])
+        folder = folder if self.options.folders and folder.strip("/ ") else ""
+        most = BULLETINS if self.options.segment else CHUNK
+        for sheet, part in enumerate(sources.parts(name, file, layout, self.is_alone)):
+            spot = Spot(member.label, part.place, part.is_table and not self.is_alone)
+            for line, cells in part.rows:
+                if (at, sheet, line) <= self.tally.position:
+                    continue
+                try:
+                    if isinstance(cells, BadRow):
+                        raise cells
+                    if part.unit:
+                        record = record_of(len(self.spots), cells, dates, self.tree)
+                    else:
+                        record = self._document(member.path, file, cells, dates)
+                    self._take(record, folder, (spot, line))
+                except BadRow as error:
+                    self.tally.refuse(spot, line, str(error))
+                self.tally.position = at, sheet, line
+                waiting = len(self.records) + len(self.tally.unsaved)
+                if waiting >= most or self.characters > MOST_CHARACTERS:
+                    self._save(self.progress())
 
-    def save(self, done: int) -> None:
-        division = bulletins.divide(self.origin.corpus, self.records, self.segment)
+    def _document(self, path: str, file: IO[bytes], cells: Cells, dates: Dates) -> Record:
+        key, digest = self.keeper.identify(path, file, cells)
+        record = record_of(len(self.spots), cells | {"id": key}, dates, self.tree)
+        self.keeper.keep(record.key, path, digest, file)
+        return record
+
+    def _take(self, record: Record, folder: str, spot: tuple[Spot, int]) -> None:
+        if folder:
+            record.categories.append(folder)
+            record.is_complete = record.is_complete is not False
+        self.records.append(record)
+        self.spots.append(spot)
+        self.characters += len(record.fields.get("text", ""))
+
+    def _save(self, done: int) -> None:
+        origin = self.origin
+        division = bulletins.divide(origin.corpus, self.records, self.options.segment)
         with self.run.saving():
-            changelog.lock(self.origin.corpus)
-            self.tree = Tree(self.origin.corpus)
+            changelog.lock(origin.corpus)
+            self.tree = Tree(origin.corpus)
+            categories = set(self.tree.categories)
             for records in chunked(division.records):
-                plan = storing.Plan(self.origin.corpus, records, self.tree)
-                plan.write(self.origin)
+                plan = storing.Plan(origin.corpus, records, self.tree)
+                with revisions.recording(origin, plan.updated):
+                    plan.write(origin)
                 for record, status in zip(records, plan.statuses, strict=True):
                     if status == "refused":
-                        self._refuse(record.line, storing.EMPTY)
+                        self.tally.refuse(*self.spots[record.line], storing.EMPTY)
                     else:
-                        self.counts[status] += 1
+                        self.tally.count(self.spots[record.line][0], status)
             if removed := division.save(self.regroup):
-                self.counts["removed"] += removed
-            result = {**self.counts, "refusals": sorted(self.refusals), "line": self.line}
-            self.run.report(done=done, result=result)
-        self.records, self.characters = [], 0
+                self.tally.counts["removed"] += removed
+            if created := [pk for pk in self.tree.categories if pk not in categories]:
+                origin.categories += created
+                origin.save(update_fields=["categories"])
+            self.keeper.attach()
+            self.run.report(done=done, result=self.tally.save())
+        self.records, self.spots, self.characters, self.files = [], [], 0, 0
 
 
 def store(
     run: Run,
     origin_id: int,
+    options: Options,
     then: Callable[[], object],
     more_follow: bool = False,
-    dates: str | None = None,
-    encoding: str | None = None,
-    segment: bool = False,
     regroup: bulletins.Regroup | None = None,
 ) -> None:
     """Store an import's rows, number them, and call `then` in the same transaction.
 
     If more files follow, the last one numbers them all, so that they are taken by date together.
     If the file turns unreadable, the rows before that point go in and the job fails.
-    With `segment`, a bulletin is stored as its stories; `regroup` gets the events of stale ones.
+    `regroup` gets the events of the stories that their bulletins no longer have.
     """
     origin = Import.objects.get(pk=origin_id)
+    if origin.is_undone:
+        raise JobError(f"{origin.name}: the import was undone; import the file again.")
     if "problem" not in run.job.result:  # which the last transaction sets
-        reader = Dates(origin.corpus.zone, dates, lambda: _date_column(origin, encoding))
-        problem = _store_rows(_Importer(run, origin, reader, segment, regroup), encoding)
+        with opened(origin) as file:
+            problem = _Importer(run, origin, options, regroup).read(file)
         with run.saving():
             changelog.lock(origin.corpus)
-            blobs.delete(origin.corpus, f"import/{origin.pk}")
+            discard_file(origin)
             if not more_follow:
                 order.admit(origin)
                 then()
             run.report(result=run.job.result | {"problem": problem})
     if run.job.result["problem"]:
         raise JobError(run.job.result["problem"])
-
-
-def _store_rows(importer: _Importer, encoding: str | None) -> str | None:
-    run, origin, problem = importer.run, importer.origin, None
-    with _opened(origin) as file:
-        run.report(total=file.tell())
-        try:
-            for line, cells in readers.read(readers.reader_for(origin.name), file, encoding):
-                if line > importer.line:
-                    importer.take(line, cells)
-                if importer.is_full:
-                    importer.save(done=file.tell())
-        except BadFile as error:
-            problem = f"{origin.name}: {error}."
-    importer.save(done=run.job.total)
-    return problem

@@ -6,19 +6,21 @@ import json
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import PurePath
 from typing import IO, Any, NamedTuple, TypeVar
 
 import chardet
 
-from catalog.intake.columns import fields_of
+from catalog.intake.columns import fields_of, holds_words
 from catalog.intake.delimited import split_rows
-from catalog.intake.errors import BadFile, BadRow
+from catalog.intake.errors import BadFile, BadRow, NoHeader
+from catalog.intake.limits import Allowance
 
 Cells = dict[str, Any]
 Rows = Iterator[tuple[int, Cells | BadRow]]  # each with the line on which it starts
+Grid = Iterator[tuple[int, list[str] | BadRow]]  # rows whose cells have no names yet
 Reader = Callable[[Iterator[str]], Rows]
 Key = TypeVar("Key")
 
@@ -53,20 +55,28 @@ def _encoding(sample: bytes) -> str | None:
     return chardet.detect(sample, prefer_superset=True)["encoding"]
 
 
-def lines(stream: IO[bytes], encoding: str | None) -> Iterator[str]:
+@contextmanager
+def decoded(stream: IO[bytes], encoding: str | None) -> Iterator[IO[str]]:
     """Of a seekable stream. Bytes that the encoding lacks come as surrogate escapes."""
     encoding = encoding or _encoding(_sample(stream))
     if not encoding:
         raise BadFile("it is not a text file")
     text = io.TextIOWrapper(stream, encoding, "surrogateescape")
     try:
+        yield text
+    except UnicodeError:
+        raise BadFile("it is cut short, or mixes encodings") from None
+    finally:
+        if not stream.closed:
+            text.detach()
+
+
+def lines(stream: IO[bytes], encoding: str | None) -> Iterator[str]:
+    with decoded(stream, encoding) as text:
         for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
             if len(line) == LONGEST_LINE:
                 raise BadFile(f"line {number} is longer than {LONGEST_LINE:,} characters")
             yield line.lstrip("\ufeff")
-    finally:
-        if not stream.closed:
-            text.detach()
 
 
 def storable(value: Any) -> Any:
@@ -85,14 +95,18 @@ def _is_undecoded(text: str) -> bool:
 _decode = json.JSONDecoder(parse_constant=lambda _: None).decode  # pandas writes NaN for null
 
 
-def _json_row(line: str) -> Cells | BadRow:
-    if _is_undecoded(line):
+def json_record(value: Any, source: str) -> Cells | BadRow:
+    if _is_undecoded(source):
         return BadRow(_WRONG_ENCODING)
+    if not isinstance(value, dict):
+        return BadRow("it is not a JSON object")
+    is_odd = "\0" in source or ("\\u" in source and _ODD_ESCAPE.search(source))
+    return storable(value) if is_odd else value
+
+
+def _json_row(line: str) -> Cells | BadRow:
     try:
-        cells = _decode(line)
-        if not isinstance(cells, dict):
-            return BadRow("it is not a JSON object")
-        return storable(cells) if "\\u" in line and _ODD_ESCAPE.search(line) else cells
+        return json_record(_decode(line), line)
     except json.JSONDecodeError as error:
         return BadRow(f"it is not JSON ({error.msg.lower()}, column {error.colno})")
     except (RecursionError, ValueError):
@@ -114,7 +128,7 @@ class Header(NamedTuple):
         counts = {key: self.fields(tuple(cells[:1000])) for key, cells in rows.items()}
         candidates = [key for key in rows if counts[key]]
         if not candidates:
-            raise BadFile(f"no column is named {self.needed}; name them in the first row")
+            raise NoHeader(f"no column is named {self.needed}; name them in the first row")
         best = candidates[0]
         for key in candidates:
             if counts[key] > counts[best] and len(rows[key]) > len(rows[best]):
@@ -123,8 +137,7 @@ class Header(NamedTuple):
 
 
 def _document_fields(cells: tuple[str, ...]) -> int:
-    fields = fields_of(cells)
-    return len(fields) if "title" in fields or "text" in fields else 0
+    return len(fields_of(cells)) + 1 if holds_words(cells) else 0
 
 
 DOCUMENTS = Header(_document_fields, "title or text")
@@ -159,9 +172,15 @@ def read_table(lines: Iterator[str], expected: Header = DOCUMENTS) -> Rows:
     }
     widest_first = sorted(splits, key=lambda key: (key[0], -len(splits[key])))
     start, separator = expected.best({key: splits[key] for key in widest_first})
-    header = [cell.strip() for cell in splits[start, separator]]
+    grid = split_rows(chain(opening, lines), separator)
+    yield from rows_under(splits[start, separator], start, grid)
+
+
+def rows_under(header: list[str], start: int, grid: Grid) -> Rows:
+    """`start` is the header's line."""
+    header = [cell.strip() for cell in header]
     names = column_names(storable(header))
-    for number, cells in split_rows(chain(opening, lines), separator):
+    for number, cells in grid:
         if number <= start:
             continue
         if isinstance(cells, BadRow):
@@ -178,21 +197,47 @@ READERS: dict[str, Reader] = {
 }
 
 
+def suffix_of(name: str) -> str:
+    return PurePath(name.lower().removesuffix(".gz")).suffix
+
+
 def reader_for(name: str) -> Reader:
     try:
-        return READERS[PurePath(name.lower().removesuffix(".gz")).suffix]
+        return READERS[suffix_of(name)]
     except KeyError:
         raise BadFile(f"its name must end in {', '.join(READERS)}, with or without .gz") from None
 
 
-def read(reader: Reader, file: IO[bytes], encoding: str | None = None) -> Rows:
+class _Inflating(gzip.GzipFile):
+    def __init__(self, file: IO[bytes], size: int) -> None:
+        super().__init__(fileobj=file, mode="rb")
+        self._allowance = Allowance(size)
+
+    def _counted(self, data: bytes) -> bytes:
+        self._allowance.spend(self.tell() - self._allowance.bytes)
+        return data
+
+    def read(self, size: int | None = -1) -> bytes:
+        return self._counted(super().read(size))
+
+    def read1(self, size: int = -1) -> bytes:
+        return self._counted(super().read1(size))
+
+
+@contextmanager
+def inflated(file: IO[bytes]) -> Iterator[IO[bytes]]:
+    """From its beginning, whether it is gzipped or not."""
+    size = file.seek(0, io.SEEK_END)
     file.seek(0)
     is_gzipped = file.read(2) == b"\x1f\x8b"
     file.seek(0)
-    stream: Any = gzip.GzipFile(fileobj=file, mode="rb") if is_gzipped else file
+    stream: Any = _Inflating(file, size) if is_gzipped else file
     try:
-        yield from reader(lines(stream, encoding))
+        yield stream
     except _GZIP_ERRORS:
         raise BadFile("its gzip data is damaged or cut short") from None
-    except UnicodeError:
-        raise BadFile("it is cut short, or mixes encodings") from None
+
+
+def read(reader: Reader, file: IO[bytes], encoding: str | None = None) -> Rows:
+    with inflated(file) as stream:
+        yield from reader(lines(stream, encoding))

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from catalog.intake.columns import fields_of, metadata_of
+from catalog.intake.columns import fields_of, metadata_of, stand_ins_of
 from catalog.intake.dates import Dates
 from catalog.intake.errors import BadRow
 from catalog.intake.readers import Cells
@@ -39,13 +39,25 @@ class Record:
     categories: list[str]
     rejected: list[str]
     is_complete: bool | None  # None leaves its labels alone, unless some are given
+    has_body: bool = True  # or its text is a stand-in, which replaces no body
 
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
+def stand_in(metadata: Cells) -> str:
+    """A summary or the keywords, as the text of a document that has no other."""
+    for value in map(metadata.get, stand_ins_of(tuple(metadata))):
+        text = ", ".join(map(str, value)) if isinstance(value, list) else value
+        if isinstance(text, str) and text.strip():
+            return re.sub(r",(?=[^\s\d])|(?<=\D),(?=\d)", ", ", text)[: LONGEST["text"]]
+    return ""
+
+
 def _text(field: str, value: Any) -> str:
+    if field == "source" and isinstance(value, dict):  # as news services' APIs give it
+        value = value.get("name", value)
     if isinstance(value, dict | list):
         raise BadRow(f"its {field} is a list or an object, not text", field)
     text = "" if value is None else str(value)
@@ -112,17 +124,20 @@ def record_of(line: int, cells: Cells, dates: Dates, tree: Tree) -> Record:
         fields["declared_language"] = _language(given["language"])
     others = metadata_of(columns).items()
     fields["metadata"] = {name: cells[key] for name, key in others}
+    body = fields.get("text", "").strip()
+    if substitute := "" if body else stand_in(fields["metadata"]):
+        fields["text"] = substitute
 
     url = fields.get("url", "")
     key = fields.pop("id", "") or (url if _ADDRESS.match(url) else "")
     if not key or len(key) > LONGEST["id"]:
         # The date as written, so that changing the corpus's zone makes no other document of it.
-        parts = [written, *(fields.get(name, "").strip() for name in ("source", "title", "text"))]
+        title = fields.get("title", "")
+        parts = [written, fields.get("source", ""), title, body if title else body or substitute]
         key = digest(key or list(map(str, parts)))[:32]
     categories, rejected = _labels("categories", given, tree), _labels("rejected", given, tree)
     is_complete = _truth(given.get("complete"))
     if categories and is_complete is None:
         is_complete = True
-    return Record(
-        line, key, type(given.get("id")) is int, fields, categories, rejected, is_complete
-    )
+    is_number = type(given.get("id")) is int
+    return Record(line, key, is_number, fields, categories, rejected, is_complete, not substitute)

@@ -9,7 +9,7 @@ from django.db import connection
 from catalog import rows
 from catalog.corpus import changelog, order
 from catalog.corpus.models import Corpus, Document, Import
-from catalog.intake.records import Record, digest
+from catalog.intake.records import Record, digest, stand_in
 from catalog.search.models import Sketch
 from catalog.taxonomy.models import Label
 from catalog.taxonomy.tree import Tree, split_path
@@ -53,6 +53,8 @@ def _apply(draft: _Draft, record: Record, ids: dict[str, int]) -> None:
     metadata = (values["metadata"] | record.fields["metadata"]).items()
     draft.values = values | record.fields
     draft.values["metadata"] = {name: value for name, value in metadata if value not in ("", None)}
+    if not record.has_body and values["text"] not in ("", stand_in(values["metadata"])):
+        draft.values["text"] = values["text"]
     if draft.values["declared_language"] == values.get("analysis__language"):
         draft.values["declared_language"] = values["declared_language"]  # an export, coming back
     labels = {ids[path]: True for path in record.categories}

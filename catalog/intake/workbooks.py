@@ -1,38 +1,83 @@
 """A spreadsheet's rows, as text."""
 
-from io import BytesIO
-from typing import Any
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from io import SEEK_END, BytesIO
+from itertools import islice
+from typing import IO, Any
 
-from catalog.intake.errors import BadFile
-from catalog.intake.readers import HEADER_LINES, Header, Rows, column_names, storable
+from catalog.intake import limits
+from catalog.intake.errors import BadFile, BadRow
+from catalog.intake.readers import HEADER_LINES, Grid, Header, Rows, column_names, storable
+
+SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+CELL_LENGTH = 32_767  # characters; an export goes on with a longer text after the row's end
 
 
 def _text(cell: Any) -> str:
     is_whole = isinstance(cell, float) and cell.is_integer()  # calamine gives 400 as 400.0
-    return storable(str(int(cell) if is_whole else cell)).strip()
+    return storable(str(int(cell) if is_whole else cell))
+
+
+def _check_size(file: IO[bytes]) -> None:
+    size = file.seek(0, SEEK_END)
+    with suppress(zipfile.BadZipFile, NotImplementedError, UnicodeError):  # XLS is no ZIP
+        allowance = limits.Allowance(size)
+        size = sum(entry.file_size for entry in zipfile.ZipFile(file).infolist())
+        allowance.spend(size)
+    if size > limits.LARGEST_WORKBOOK:
+        raise BadFile(f"it unpacks to over {limits.LARGEST_WORKBOOK >> 20:,} MB; save it as CSV")
+    file.seek(0)
+
+
+def sheets(file: IO[bytes]) -> Iterator[tuple[str, Grid]]:
+    """The sheets that hold anything, by name. Calamine keeps one at a time in memory."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    _check_size(file)
+    try:
+        book = CalamineWorkbook.from_filelike(file)
+        for name in book.sheet_names:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            if sheet.start:
+                yield name, enumerate((list(map(_text, row)) for row in sheet.iter_rows()), 1)
+    except CalamineError as error:
+        if "limit exceeded" in str(error):
+            raise BadFile("a sheet spans too many cells; delete the far ones") from None
+        raise BadFile("it is not a workbook, or is damaged or locked with a password") from None
+
+
+def _rejoin(cells: list[str], width: int) -> None:
+    rest = iter(range(width, len(cells)))
+    for at in range(width):
+        piece = cells[at]
+        while len(piece) == CELL_LENGTH and (further := next(rest, None)):
+            piece, cells[further] = cells[further], ""
+            cells[at] += piece
+
+
+def rows_under(header: list[str], grid: Grid) -> Rows:
+    header = [cell.strip() for cell in header]
+    names = column_names(header)
+    width = max((at for at, name in enumerate(header, 1) if name), default=0)
+    for number, cells in grid:
+        if not isinstance(cells, BadRow):
+            _rejoin(cells, width)
+            cells = [cell.strip() for cell in cells]
+            if any(cells) and cells != header:
+                yield number, dict(zip(names, cells, strict=True))
+
+
+def openings(file: IO[bytes]) -> dict[tuple[str, int], list[str]]:
+    """The first rows of every sheet, by its name and their number."""
+    rows = ((name, *row) for name, grid in sheets(file) for row in islice(grid, HEADER_LINES))
+    return {(name, number): cells for name, number, cells in rows if isinstance(cells, list)}
 
 
 def read_workbook(content: bytes, expected: Header) -> Rows:
     """From the sheet with the best header."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_filelike(BytesIO(content))
-        found = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
-        sheets = [
-            [list(map(_text, row)) for row in one.to_python(skip_empty_area=False)] for one in found
-        ]
-    except CalamineError:
-        raise BadFile("it is not a workbook, or is damaged or locked with a password") from None
-    sheet, top = expected.best(
-        {
-            (n, at): row
-            for n, rows in enumerate(sheets)
-            for at, row in enumerate(rows[:HEADER_LINES])
-        }
-    )
-    header, *rows = sheets[sheet][top:]
-    names = column_names(header)
-    for number, cells in enumerate(rows, top + 2):
-        if any(cells) and cells != header:
-            yield number, dict(zip(names, cells, strict=True))
+    first_rows = openings(BytesIO(content))
+    sheet, top = expected.best(first_rows)
+    grid = next(grid for name, grid in sheets(BytesIO(content)) if name == sheet)
+    return rows_under(first_rows[sheet, top], islice(grid, top, None))

@@ -1,57 +1,28 @@
-"""Uploading files, and watching the work that follows."""
+"""Watching the work that goes on, and what can be done about an import afterwards."""
 
-from django import forms
-from django.core.files.uploadedfile import UploadedFile
+from typing import Any
+
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.translation import gettext_lazy as _
+from django.urls import path
 from django.views.decorators.http import require_POST
 
-from catalog.corpus.models import Corpus, Role
-from catalog.intake.errors import BadFile
-from catalog.intake.readers import reader_for
+from catalog.corpus.models import Corpus, Refusal, Role
+from catalog.intake.tally import REPORT
 from catalog.jobs import queue
 from portal.celery import dispatch
+from portal.changes.undo import CannotUndo
+from portal.pages.downloads import download
 from portal.pages.page import Page, corpus_page, show
-from portal.pipeline import start_import
+from portal.pipeline import IMPORT
+from portal.undoing import start_undo
 
 
-class UploadForm(forms.Form):
-    file = forms.FileField(label=_("File"), help_text=_("CSV or JSON Lines, plain or gzipped."))
-    dates = forms.ChoiceField(
-        label=_("Order of dates"),
-        required=False,
-        choices=[
-            ("", _("Tell from the file")),
-            ("day-first", _("Day first: 31/12/2026")),
-            ("month-first", _("Month first: 12/31/2026")),
-        ],
-    )
-    segment = forms.BooleanField(
-        label=_("Split bulletins into their stories"),
-        required=False,
-        help_text=_("For transcripts and newsletters. A row with a single story stays whole."),
-    )
-
-    def clean_file(self) -> UploadedFile:
-        file = self.cleaned_data["file"]
-        try:
-            reader_for(file.name)
-        except BadFile as error:
-            raise forms.ValidationError(f"{file.name}: {error}.") from None
-        return file
-
-
-@corpus_page(Role.EDITOR)
-def upload(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
-    if form.is_valid():
-        file, dates = form.cleaned_data["file"], form.cleaned_data["dates"]
-        segment = form.cleaned_data["segment"]
-        start_import(corpus, file.name, file, request.user, dates=dates or None, segment=segment)
-        dispatch()
-        return redirect("jobs", corpus.name)
-    return show(request, corpus, "upload/upload.html", form=form)
+def watch(corpus: Corpus) -> HttpResponse:
+    """Set the waiting jobs going, and show them."""
+    dispatch()
+    return redirect("jobs", corpus.name)
 
 
 @corpus_page(Role.EDITOR)
@@ -59,6 +30,9 @@ def jobs(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     page = Page.of(request)
     found = page.take(corpus.jobs.select_related("user").order_by("-pk"))
     template = "jobs/list.html" if request.headers.get("HX-Request") else "jobs/jobs.html"
+    origins = {job.arguments["origin"]: job for job in found if job.function == IMPORT.function}
+    for origin in corpus.imports.filter(pk__in=origins):
+        origins[origin.pk].origin = origin
     return show(request, corpus, template, jobs=found, page=page)
 
 
@@ -75,5 +49,31 @@ def cancel(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
 def resume(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     get_object_or_404(corpus.jobs, pk=pk)
     queue.resume(corpus.jobs.filter(pk=pk))
-    dispatch()
-    return redirect("jobs", corpus.name)
+    return watch(corpus)
+
+
+@corpus_page(Role.EDITOR)
+def report(request: HttpRequest, corpus: Corpus, pk: int) -> Any:
+    job = get_object_or_404(IMPORT.jobs(corpus.pk), pk=pk)
+    refused = Refusal.objects.filter(origin=job.arguments["origin"]).order_by("pk")
+    rows = refused.values_list(*REPORT).iterator()
+    return download(f"{job.subject} refused", "csv", REPORT, rows)
+
+
+@corpus_page(Role.EDITOR)
+def undo_import(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
+    """Asks first, since it deletes documents for good."""
+    job = get_object_or_404(IMPORT.jobs(corpus.pk), pk=pk)
+    if request.method != "POST":
+        return show(request, corpus, "jobs/undo.html", job=job)
+    try:
+        start_undo(job, request.user)
+    except CannotUndo as error:
+        messages.error(request, str(error))
+    return watch(corpus)
+
+
+urlpatterns = [
+    path("jobs/<int:pk>/report/", report, name="import-report"),
+    path("jobs/<int:pk>/undo/", undo_import, name="undo-import"),
+]

@@ -178,7 +178,7 @@ def test_a_table_without_a_title_or_text_column_says_so(desk):
 
 def test_another_kind_of_file_is_refused_before_it_is_stored(desk):
     with pytest.raises(BadFile, match=r"must end in \.jsonl"):
-        desk.start(b"%PDF", "a.pdf")
+        desk.start(b"GIF89a", "a.gif")
     assert not desk.corpus.chunks.exists()
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from catalog.corpus.models import Corpus
-from catalog.intake import readers
+from catalog.intake import readers, tables
 from catalog.intake.columns import fields_of
 from catalog.intake.dates import Dates
 from catalog.intake.errors import BadFile, BadRow
@@ -46,7 +46,7 @@ class Source:
     def rows(self) -> readers.Rows:
         try:
             with self.path.open("rb") as file:
-                yield from readers.read(readers.reader_for(self.path.name), file, self.encoding)
+                yield from tables.read(self.path.name, file, self.encoding)
         except (OSError, LookupError) as error:
             raise CommandError(complaint(self.path, error)) from None
 
