@@ -10,8 +10,22 @@ import zipfile
 import zlib
 from email.message import EmailMessage
 from html import escape
+from pathlib import PurePath
+
+from catalog.intake.documents import READERS
+from tests import shared
 
 DAY = "2026-03-04"
+
+
+def rows(name, content, encoding=None):
+    """What the reader for this name makes of a file."""
+    return list(READERS[PurePath(name).suffix](name, io.BytesIO(content), encoding))
+
+
+def real(name):
+    path = shared.DATA / "files" / name
+    return path.read_bytes() if path.exists() else shared.missing(f"../shared/data has no {name}")
 
 
 def _paragraphs(text):
@@ -144,13 +158,15 @@ def hwpx(title, text):
     return zipped({"mimetype": "application/hwp+zip", **parts})
 
 
-def hwp_of(records, flags=1):
-    """An OLE container of 4,096-byte sectors, with a header and one compressed section."""
+def hwp_of(records, flags=1, title=""):
+    """An OLE container of 4,096-byte sectors, with a header, a summary and one section."""
     sector, end, free = 4096, 0xFFFFFFFE, 0xFFFFFFFF
     header = b"HWP Document File".ljust(32, b"\0") + struct.pack("<II", 0x05000300, flags)
     section = zlib.compress(records, wbits=-15)
+    written = f"{title}\0".encode("utf-16-le")
+    summary = struct.pack("<H42x7I", 0xFFFE, 48, 0, 1, 2, 16, 31, len(written) // 2)
     count = len(section) // sector + 1
-    tables = (count + 2) // 1023 + 1
+    tables = (count + 3) // 1023 + 1
 
     def entry(name, kind, right=free, child=free, start=end, size=0):
         name = f"{name}\0".encode("utf-16-le")
@@ -161,17 +177,20 @@ def hwp_of(records, flags=1):
     directory = (
         entry("Root Entry", 5, child=1)
         + entry("BodyText", 1, right=2, child=3)
-        + entry("FileHeader", 2, start=1, size=sector)
-        + entry("Section0", 2, start=2, size=count * sector)
+        + entry("FileHeader", 2, right=4, start=1, size=sector)
+        + entry("Section0", 2, start=3, size=count * sector)
+        + entry("\x05HwpSummaryInformation", 2, start=2, size=sector)
     )
-    chain = [end, end, *range(3, count + 2), end, *[0xFFFFFFFD] * tables]
-    places = range(count + 2, count + 2 + tables)
+    chain = [end, end, end, *range(4, count + 3), end, *[0xFFFFFFFD] * tables]
+    places = range(count + 3, count + 3 + tables)
     start = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack(
         "<16x5H6x9I", 0x3E, 4, 0xFFFE, 12, 6, 1, tables, 0, 0, sector, end, 0, end, 0
     )
     start += struct.pack(f"<{tables}I", *places).ljust(436, b"\xff")
     return (
-        b"".join(part.ljust(sector, b"\0") for part in (start, directory, header))
+        b"".join(
+            part.ljust(sector, b"\0") for part in (start, directory, header, summary + written)
+        )
         + section.ljust(count * sector, b"\0")
         + struct.pack(f"<{len(chain)}I", *chain).ljust(tables * sector, b"\xff")
     )
@@ -185,7 +204,8 @@ def hwp(title, text):
         b"".join(
             record(66, 0, bytes(22)) + record(67, 1, f"{paragraph}\r".encode("utf-16-le"))
             for paragraph in [title, *_paragraphs(text)]
-        )
+        ),
+        title=title,
     )
 
 

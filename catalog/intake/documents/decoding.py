@@ -8,6 +8,7 @@ from typing import IO
 
 from catalog.intake.errors import BadFile
 from catalog.intake.readers import lines
+from catalog.intake.records import LONGEST
 
 LARGEST = 50_000_000  # bytes of a file or a message that is held in memory whole
 UNDECODED = re.compile("[\udc80-\udcff]")
@@ -31,6 +32,12 @@ def content_of(file: IO[bytes]) -> bytes:
     if len(content) > LARGEST:
         raise BadFile(f"it is larger than {LARGEST // 10**6} MB")
     return content
+
+
+def check_length(characters: int) -> None:
+    """Before the slow work on a text that could not be stored."""
+    if characters > LONGEST["text"]:
+        raise BadFile(f"its text is longer than {LONGEST['text']:,} characters")
 
 
 def decode(content: bytes, encoding: str | None = None, declared: str | None = None) -> str:

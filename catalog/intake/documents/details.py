@@ -17,11 +17,11 @@ BESIDE_A_DATE = 50  # characters of place, byline or label; with more, the line 
 SENTENCE_END = re.compile(r"[.!?…。！？][\"'”’»)）」』]*\s*$")
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]")
 _JUNK_TITLE = re.compile(
-    r"microsoft (word|powerpoint|excel) - .*|.*\.(docx?|hwpx?|pdf|rtf|odt|txt|html?|pptx?|xlsx?"
-    r"|indd|qxd|dvi|tex)|(https?://|file:|about:|[a-z]:\\).*|[\W\d_]*"
+    r"microsoft (word|powerpoint|excel) - .*|.*\.(docx?|hwpx?|pdf|rtf|odt|txt|html?|pptx?"
+    r"|xlsx?|indd|qxd|dvi|tex)|(https?://|file:|about:|[a-z]:\\).*|[\W\d_]*"
     r"|\(?(untitled( document)?|no title|title|(word |new )?document|unknown|anonymous|slide"
-    r"|powerpoint presentation|제목 ?없음|빈 문서|문서|无标题|無標題|未命名|文档|без (названия|имени)"
-    r"|документ)\)?[ -]?\d*",
+    r"|powerpoint presentation|제목 ?없음|빈 문서|문서|无标题|無標題|未命名|文档"
+    r"|без (названия|имени)|документ)\)?[ -]?\d*",
     re.IGNORECASE,
 )
 # Unset clocks (Windows, Mac, Unix, DOS), and the date in python-docx's template.

@@ -20,6 +20,7 @@ MOST_RECORDS = 50_000_000  # bytes, unpacked; syhwp's own limit is for each sect
 _COMPRESSED, _PASSWORD, _DISTRIBUTED, _DRM = 1, 2, 4, 16  # flags in the FileHeader stream
 _SUMMARY, _TITLE, _AUTHOR, _CREATED = "\x05HwpSummaryInformation", 2, 4, 12
 _SECTION = re.compile(r"Contents/section(\d+)\.xml")
+_DAMAGE = (OSError, EOFError, ValueError, IndexError, OverflowError, RecursionError, struct.error)
 _LOCKED = "it is locked with a password or DRM"
 
 
@@ -59,17 +60,7 @@ def _hwp(name: str, file: IO[bytes]) -> Cells:
             summary = container.getproperties(_SUMMARY, convert_time=True) if has_summary else {}
         file.seek(0)
         blocks = read_document_hwp5(file).blocks
-    except (
-        syhwp.SyhwpError,
-        OSError,
-        EOFError,
-        ValueError,
-        IndexError,
-        struct.error,
-        zlib.error,
-        OverflowError,
-        RecursionError,
-    ):
+    except (syhwp.SyhwpError, zlib.error, *_DAMAGE):
         raise BadFile("it is damaged, or is not an HWP file") from None
     # syhwp gives a character beyond U+FFFF as its two UTF-16 halves.
     halves = "\n\n".join(filter(None, map(_block, blocks))).encode("utf-16", "surrogatepass")

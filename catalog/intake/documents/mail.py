@@ -19,15 +19,26 @@ from catalog.intake.documents.wrapping import unwrap
 from catalog.intake.errors import BadFile, BadRow
 from catalog.intake.readers import Cells
 
+OPENING = 65_536  # bytes in which a message's headers end
+
+_HEADERS = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)+\r?\n")
 _SEPARATOR = re.compile(rb"From \S+ .*\d\d:\d\d.* \d{4}")  # RFC 4155
 _QUOTED_FROM = re.compile(rb"^>(?=>*From )")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 
 
-def is_mailbox(file: IO[bytes]) -> bool:
+def _is_mailbox(file: IO[bytes]) -> bool:
     first = file.readline(1_000)
     file.seek(0)
     return bool(_SEPARATOR.match(first))
+
+
+def recognises(file: IO[bytes]) -> bool:
+    """Mail programs keep mailboxes and messages in files without a suffix."""
+    headers = _HEADERS.match(file.read(OPENING).lower())
+    file.seek(0)
+    names = set(re.findall(rb"(?m)^[\w-]+", headers[0] if headers else b""))
+    return names >= {b"from", b"subject"} or _is_mailbox(file)
 
 
 def _words(raw: str, charset: str | None, encoding: str | None) -> str:
@@ -75,14 +86,12 @@ def _body(part: Message, encoding: str | None) -> str:
 
 
 def _sent(written: str) -> str:
+    """Python gives no zone to -0000, which is UTC, nor to names such as KST."""
     try:
-        moment = parsedate_to_datetime(written)
+        moment = parsedate_to_datetime(written.replace(" -0000", " +0000"))
     except (ValueError, OverflowError):
         return iso_date(written)
-    is_universal = written.endswith("-0000")  # RFC 5322; Python gives it no zone
-    return iso_date(written if not moment.tzinfo and not is_universal else "") or iso_date(
-        moment.isoformat() + ("Z" if is_universal else "")
-    )
+    return iso_date(moment) if moment.tzinfo else iso_date(written) or iso_date(moment)
 
 
 def _message(content: bytes, encoding: str | None) -> Cells:
@@ -134,7 +143,7 @@ def _messages(file: IO[bytes]) -> Iterator[bytes]:
 
 
 def read(name: str, file: IO[bytes], encoding: str | None) -> Documents:
-    if not is_mailbox(file):
+    if not _is_mailbox(file):
         named = date_in(name.rpartition("/")[2])
         yield ({"published": named} if named else {}) | _message(content_of(file), encoding)
         return

@@ -6,7 +6,7 @@ from typing import IO
 from markdown_it import MarkdownIt
 
 from catalog.intake.documents import Documents
-from catalog.intake.documents.decoding import content_of, decode
+from catalog.intake.documents.decoding import check_length, content_of, decode
 from catalog.intake.documents.details import row
 from catalog.intake.documents.markup import parse, text_of
 from catalog.intake.documents.text import field_named
@@ -23,6 +23,7 @@ def _unquoted(value: str) -> str:
 
 def read(name: str, file: IO[bytes], encoding: str | None) -> Documents:
     source, details = decode(content_of(file), encoding), {}
+    check_length(len(source))
     if front := _FRONT_MATTER.match(source):
         source = source[front.end() :]
         for label, value in _SETTING.findall(front[2]):

@@ -7,7 +7,7 @@ from statistics import median
 from typing import NamedTuple
 
 from catalog.intake.documents.details import SENTENCE_END
-from catalog.intake.documents.joining import BULLET, HANZI, join
+from catalog.intake.documents.joining import BULLET, FIRST_WORD, join
 
 MARGIN_LINES = 2  # of a running head or foot
 REPEATS = 3  # pages on which a head must stand; a chapter's head is not on them all
@@ -19,7 +19,10 @@ _PAGE_NUMBER = re.compile(
     r"(?: ?(?:/|of|из|[,，]? ?共) ?\d{1,4} ?[页頁]?)?[-–—)\] ]*",
     re.IGNORECASE,
 )
-_FIRST_WORD = re.compile(rf"[{HANZI}]|[^\s{HANZI}]+")
+# What a browser prints above and below a page, even when there is only one.
+_PRINTED = re.compile(
+    r"[\d./ -]{6,14},? (오전 |오후 )?\d\d?:\d\d.*|(https?|file|about):\S+ \d+/\d+"
+)
 
 
 class Line(NamedTuple):
@@ -52,7 +55,9 @@ def _margins(page: list[Line], step: float) -> list[Line]:
 
 
 def _pattern(line: Line) -> tuple[str, int, int]:
-    return re.sub(r"\d+", "0", line.text.strip()), round(line.bottom / 4), round(line.height)
+    """A head's numbers change from page to page. Sentences with other numbers are other ones."""
+    text = line.text if SENTENCE_END.search(line.text) else re.sub(r"\d+", "0", line.text)
+    return text.strip(), round(line.bottom / 4), round(line.height)
 
 
 def _bodies(pages: list[list[Line]], step: float) -> list[list[Line]]:
@@ -60,11 +65,13 @@ def _bodies(pages: list[list[Line]], step: float) -> list[list[Line]]:
     seen = Counter(pattern for lines in margins for pattern in set(map(_pattern, lines)))
     needed = max(2, min(REPEATS, len(pages)))
     heights = [line.height for page in pages for line in page]
-    tallest = SAME_SIZE * median(heights or [0])  # “Chapter 2” repeats too, but larger
+    usual = median(heights or [0])
+    tallest = SAME_SIZE * usual  # “Chapter 2” repeats too, but larger
 
     def is_furniture(line: Line) -> bool:
         repeats = seen[_pattern(line)] >= needed and line.height <= tallest
-        return repeats or bool(_PAGE_NUMBER.fullmatch(line.text))
+        is_printed = SAME_SIZE * line.height < usual and _PRINTED.fullmatch(line.text.strip())
+        return repeats or bool(is_printed or _PAGE_NUMBER.fullmatch(line.text))
 
     bodies = [
         [line for line in page if line not in margin or not is_furniture(line)]
@@ -99,7 +106,7 @@ def _continues(line: Line, room: float, following: Line, step: float, is_turned:
     is_indented = not is_turned and following.left - line.left > 0.7 * line.height
     if is_indented and is_finished:
         return False
-    word = _FIRST_WORD.search(following.text)
+    word = FIRST_WORD.search(following.text)
     letter = (following.right - following.left) / len(following.text)
     is_long = line.right - line.left > 8 * line.height
     return is_long and room < letter * (len(word[0] if word else "") + (12 if runs_on else 3))

@@ -8,12 +8,12 @@ from typing import IO
 import pypdfium2 as pdfium
 
 from catalog.intake.documents import Documents
+from catalog.intake.documents.decoding import check_length
 from catalog.intake.documents.details import row
 from catalog.intake.documents.pages import Line, text_of
 from catalog.intake.errors import BadFile
 
 MOST_PAGES = 10_000
-MOST_CHARACTERS = 5_000_000  # the longest text that a document may have
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe
 _LINE = re.compile("[^\r\n\x02\ufffe]+[\x02\ufffe]?")  # PDFium's marks for a hyphen at a line's end
@@ -47,8 +47,7 @@ def _pages(document: pdfium.PdfDocument) -> list[list[Line]]:
     for number in range(len(document)):
         with closing(document[number]) as page, closing(page.get_textpage()) as text:
             characters += text.count_chars()
-            if characters > MOST_CHARACTERS:
-                raise BadFile(f"its text is longer than {MOST_CHARACTERS:,} characters")
+            check_length(characters)
             pages.append(_lines(text))
     return pages
 

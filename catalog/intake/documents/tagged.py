@@ -32,19 +32,25 @@ _TAGS = {
     "categories": "categories category",
 }
 _FIELD = re.compile(rf"<({'|'.join(' '.join(_TAGS.values()).split())})(?:\s[^<>]*)?>", re.I)
-_MARKUP = re.compile(r"</?[A-Z][A-Z\d]*(?: [A-Z]+=[^<>]*)?>|</?(?:p|br|b|i) ?/?>|<!--[^<>]*-->")
+_MARKUP = re.compile(r"</?(\w+)(?:\s[^<>]*)?>|<!--[^<>]*-->")
+_CLOSING = re.compile(r"</(\w+)\s*>")
 _PARAGRAPH = re.compile(r"</?p>|<br ?/?>", re.I)
 _CDATA = re.compile(r"<!\[CDATA\[(.*)\]\]>", re.DOTALL)
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _TREC_ENTITIES = {"&hyph;": "-", "&blank;": " ", "&AMP;": "&"}
-_PROLOGUE = r"(?:\s|<[?!][^<>]*>|<(?!html|rss|feed)\w[^<>]*>){0,200}?"
+_PROLOGUE = (
+    r"(?:\s+(?!\s)|<!doctype[^<>[]*\[[^]]*\]>|<[?!][^<>]*>|<(?!html|rss|feed)\w[^<>]*>){0,200}?"
+)
 _WRAPPERS = re.compile(r"(?:</?\w[^<>]*>\s*){1,4}\Z")
 
 
 def _plain(marked: str) -> str:
     if literal := _CDATA.fullmatch(marked.strip()):
         return literal[1]
-    text = _MARKUP.sub("", _PARAGRAPH.sub("\n\n", marked))
+    paired = {None, *_CLOSING.findall(marked)}  # a lone <IBM> is text
+    text = _MARKUP.sub(
+        lambda tag: "" if tag[1] in paired else tag[0], _PARAGRAPH.sub("\n\n", marked)
+    )
     return _ENTITY.sub(lambda one: _TREC_ENTITIES.get(one[0]) or html.unescape(one[0]), text)
 
 
@@ -54,7 +60,7 @@ def _line(marked: str) -> str:
 
 def _elements(record: str) -> dict[str, list[str]]:
     """What each known tag holds: up to its closing tag, or without one up to the next known tag."""
-    last_closing = {one[1].lower(): one.start() for one in re.finditer(r"</(\w+)\s*>", record)}
+    last_closing = {one[1].lower(): one.start() for one in _CLOSING.finditer(record)}
     elements: dict[str, list[str]] = {}
     at = 0
     while opening := _FIELD.search(record, at):
@@ -99,11 +105,13 @@ def _reuters(record: str) -> Cells:
 
     attributes = dict(re.findall(r'\b(\w+)="([^"]*)"', record.partition(">")[0]))
     unprocessed = record.partition('<TEXT TYPE="UNPROC">')[2].partition("</TEXT>")[0]
+    lead = "x" * len(inside("DATELINE").rpartition("\n")[2])  # it fills part of the first line
+    body = unwrap(lead + _plain(inside("BODY") or unprocessed)).removeprefix(lead)
     moment = re.search(r"\d\d?-[A-Z]{3}-\d{4}( +\d\d:\d\d:\d\d)?", inside("DATE"))
     return {
         "id": attributes.get("NEWID"),
         "title": _line(inside("TITLE")),
-        "text": clean(unwrap(_plain(inside("BODY") or unprocessed))),
+        "text": clean(body),
         "published": moment and iso_date(moment[0]),
         "source": "Reuters",
         "categories": listed("TOPICS"),

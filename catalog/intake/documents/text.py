@@ -5,7 +5,7 @@ from typing import IO
 
 from catalog.intake.columns import fields_of
 from catalog.intake.documents import Documents, mail, tagged
-from catalog.intake.documents.decoding import content_of, decode
+from catalog.intake.documents.decoding import check_length, content_of, decode
 from catalog.intake.documents.details import date_in, iso_date, row
 from catalog.intake.documents.wrapping import unwrap
 from catalog.intake.errors import BadFile
@@ -46,10 +46,11 @@ def _labelled(text: str) -> tuple[dict[str, str], str]:
 def read(name: str, file: IO[bytes], encoding: str | None) -> Documents:
     if tagged.recognises(file):
         yield from tagged.read(name, file, encoding)
-    elif mail.is_mailbox(file):
+    elif mail.recognises(file):
         yield from mail.read(name, file, encoding)
     else:
         text = decode(content_of(file), encoding)
+        check_length(len(text))
         if len(_CONTROL.findall(text)) > 1 + CONTROL_SHARE * len(text):
             raise BadFile("it is not a text file" + (f" in {encoding}" if encoding else ""))
         details, body = _labelled(text)

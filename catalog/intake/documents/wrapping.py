@@ -4,13 +4,12 @@ import re
 from itertools import pairwise
 
 from catalog.intake.documents.details import SENTENCE_END
-from catalog.intake.documents.joining import BULLET, HANZI, join
+from catalog.intake.documents.joining import BULLET, FIRST_WORD, HANZI, join
 
 MARGINS = range(28, 161)  # columns at which text is wrapped
 SLACK = 0.9  # of the margin, since people and proportional fonts wrap unevenly
 
 _WIDE = re.compile(f"[{HANZI}가-힣]")
-_FIRST_WORD = re.compile(rf"[{HANZI}]|[^\s{HANZI}]+")
 _TABLE_ROW = re.compile(r"\S\t|\S {3,}\S|^\s*[|│>]|\s\|\s|^[-=_*+─ ]{3,}$")
 
 
@@ -23,7 +22,7 @@ def _indent(line: str) -> int:
 
 
 def _is_full(line: str, following: str, margin: int) -> bool:
-    word = _FIRST_WORD.search(following)
+    word = FIRST_WORD.search(following)
     if not word or not line.strip() or BULLET.match(following):
         return False
     if _TABLE_ROW.search(line) or _TABLE_ROW.search(following):
