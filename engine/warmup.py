@@ -18,6 +18,7 @@ def warm_up() -> None:
     from engine.classify.filer import train
     from engine.cluster.clustering import cluster
     from engine.cluster.items import Item
+    from engine.cluster.results import group_results
     from engine.cluster.settings import Settings as ClusterSettings
     from engine.filtering.backdrop import Backdrop
     from engine.filtering.learning import Lesson, learn
@@ -36,4 +37,7 @@ def warm_up() -> None:
     backdrop = Backdrop.of(documents)
     profile = learn(Lesson(examples=documents[:1]), backdrop, Settings())
     Matcher([profile], backdrop).match(documents)
-    cluster([Item(*pair) for pair in enumerate(documents)], ClusterSettings.of({}))
+    items = [Item(*pair) for pair in enumerate(documents)]
+    for method in ("auto", "online-kmeans"):
+        cluster(items, ClusterSettings.of({"method": method}))
+    group_results(documents, documents[0])

@@ -78,7 +78,8 @@ def _exactly(web: Web, count: int) -> Ints:
             labels = web.communities(resolution)
     labels = web.settled(labels, count + MOST_THEMES)
     measures = (Groups.cohesion, Groups.correlation)
-    return max(Crew().map(lambda one: web.merged(labels, one, count), measures), key=web.modularity)
+    candidates = Crew().map(lambda measure: web.merged(labels, measure, count), measures)
+    return web.polished(max(candidates, key=web.modularity))
 
 
 def _parts(web: Web) -> Ints:

@@ -16,8 +16,8 @@ from engine.cluster.geometry import TINY
 from engine.cluster.grouping import OUTSIDE, Grouping, Points
 from engine.cluster.items import Item, Links
 from engine.cluster.model import Model
-from engine.cluster.settings import Settings
 from engine.cluster.rows import products_with_own
+from engine.cluster.settings import Settings
 from engine.cluster.space import Space
 from engine.cluster.tree import tidy, tops
 
@@ -104,7 +104,7 @@ def _known(pairs: Pairs, rows: dict[int, int]) -> Pairs:
 def _grouped(vectors: csr_array, items: Sequence[Item], settings: Settings) -> Grouping:
     """The method's grouping, with parents in any case, and rows for the items without a feature."""
     kept, labels = np.flatnonzero(np.diff(vectors.indptr)), np.full(len(items), OUTSIDE)
-    chosen = [items[at] for at in kept]
+    chosen = [items[at] for at in kept.tolist()]
     found = preparing.run(Points(vectors[kept], [one.tokens for one in chosen]), chosen, settings)
     labels[kept], memberships = found.labels, None
     count = labels.max(initial=OUTSIDE) + 1

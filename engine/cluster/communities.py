@@ -49,7 +49,7 @@ def between(graph: csr_array, labels: Ints) -> csr_array:
 
 
 def communities(graph: csr_array, resolution: float = 1, seed: int = 0) -> Ints:
-    """Labels from 0 for the nodes of a symmetric graph. A higher resolution finds smaller groups."""
+    """Labels from 0 for the nodes of a symmetric graph. A higher resolution finds more groups."""
     random, labels = np.random.default_rng(seed), np.arange(graph.shape[0])
     while True:
         size, degrees = graph.shape[0], graph @ np.ones(graph.shape[0])

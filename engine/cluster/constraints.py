@@ -64,7 +64,7 @@ class Placing:
             self.labels[point] = self._home(point, np.zeros(len(self.parents), bool), ALIKE)
 
     def part(self, apart: Pairs) -> None:
-        """Of two rivals in a top-level cluster the less typical goes, with those that are like it."""
+        """Of two rivals in a top-level cluster the less typical goes, with those like it."""
         rivals = defaultdict(list)
         for one, other in apart:
             if one != other and OUTSIDE not in self.labels[[one, other]]:

@@ -10,6 +10,9 @@ from engine.cluster.communities import between
 from engine.cluster.geometry import TINY
 from engine.cluster.space import members
 
+SAME = 0.7  # of the mean cosine within two groups, which that between them must reach to be one
+LUCK = 0.5  # lowers that for small groups, which were picked for looking alike
+
 
 class Groups:
     """Each measure tells how well one group would go with each of the others."""
@@ -37,9 +40,17 @@ class Groups:
         return (products + self.mean_square) / np.sqrt(np.maximum(squares[one] * squares, TINY))
 
     def kinship(self, one: int) -> Floats:
-        """High only if two groups both use the same words and are each other's neighbours."""
+        """High if two groups both use the same words and are each other's neighbours.
+
+        It is 1 if their members are nearly as like each other's as their own, as chance halves are.
+        """
         shared = self.links[one] / np.sqrt(np.maximum(self.volumes[one] * self.volumes, TINY))
-        return np.sqrt(shared * np.maximum(self.correlation(one), 0))
+        sizes = self.sizes
+        within = np.maximum(self.products.diagonal() - sizes, 0) / np.maximum(sizes**2 - sizes, 1)
+        across = self.products[one] / (sizes[one] * sizes)
+        share = SAME - LUCK / np.sqrt(np.minimum(sizes[one], sizes))
+        is_same = across > share * np.sqrt(within[one] * within)
+        return np.where(is_same, 1, np.sqrt(shared * np.maximum(self.correlation(one), 0)))
 
     def absorb(self, one: int, other: int) -> None:
         for table in (self.products, self.links):

@@ -44,7 +44,7 @@ def _search(rows: Arrays, postings: Arrays, first: int, found: Ints, cosines: Fl
                 least = best[-1]
 
 
-def nearest(found: csr_array, most: int) -> csr_array:
+def firsts(found: csr_array, most: int) -> csr_array:
     """The first `most` neighbours in each row."""
     ranks = np.arange(found.nnz) - found.indptr[:-1].repeat(np.diff(found.indptr))
     kept = np.flatnonzero(ranks < most)

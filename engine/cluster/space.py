@@ -15,7 +15,7 @@ from engine.vectors.vocabulary import Vocabulary
 from engine.vectors.weighting import idf, lengths, weigh
 
 # Chosen on the sets that docs/clustering-method.md lists.
-TITLE_WEIGHT = 5
+TITLE_WEIGHT = 3
 IDF_POWER = 1.25  # common words add up in a cluster's total, so they count for less than in search
 SYLLABLE_WEIGHT = 0.6  # headlines share characters far more often than whole words
 SYLLABIC = ("zh", "ko")

@@ -9,12 +9,13 @@ from scipy.sparse import csr_array, hstack
 from engine.arrays import Ints
 from engine.classify.crew import Crew
 from engine.cluster.communities import communities, modularity
-from engine.cluster.geometry import TINY, directions
+from engine.cluster.geometry import TINY, directions, nearest
 from engine.cluster.grouping import OUTSIDE, Points
 from engine.cluster.kmeans import relocate
 from engine.cluster.merging import Groups, Measure, merge
-from engine.cluster.neighbours import nearest, neighbours
-from engine.cluster.space import unit
+from engine.cluster.neighbours import firsts, neighbours
+from engine.cluster.rows import likeness_to_others
+from engine.cluster.space import members, unit
 
 # Chosen on the sets that docs/clustering-method.md lists.
 NEIGHBOURS = 20
@@ -46,7 +47,7 @@ class Web:
     @cached_property
     def graph(self) -> csr_array:
         """Symmetric. Each document has about one vote to share, however long or typical it is."""
-        votes = nearest(self.found, _reach(len(self)))
+        votes = firsts(self.found, _reach(len(self)))
         strengths = votes.sum(axis=1)
         votes.data /= (strengths + DAMPING * strengths.mean() + TINY).repeat(np.diff(votes.indptr))
         return votes + votes.T
@@ -77,3 +78,10 @@ class Web:
     ) -> Ints:
         merges = merge(Groups(self.vectors, self.graph, labels), measure, count, least)
         return relocate(self.features, merges[labels], FINE)
+
+    def polished(self, labels: Ints) -> Ints:
+        """Each document with its nearest centre. Relocation leans toward the small clusters."""
+        centres = unit(members(labels, labels.max() + 1) @ self.features)
+        cosines = self.features @ centres.T.toarray()
+        cosines[np.arange(len(self)), labels] = likeness_to_others(self.features, labels)
+        return nearest(cosines)

@@ -122,7 +122,7 @@ def test_a_mix_of_languages_is_grouped_by_theme_and_not_by_language():
     ]
     documents = analyse([Text(row["title"], row["text"]) for row in rows])
     top = top_level(cluster([Item(*pair) for pair in enumerate(documents)], AUTO))
-    assert 4 <= np.median([len(group) for group in groups(top)])
+    assert np.median([len(group) for group in groups(top)]) >= 4
     assert max(map(len, groups(top))) <= 25
 
 
