@@ -1,5 +1,6 @@
 """The files inside ZIP and tar archives, and bundles: several files packed as one import."""
 
+import errno
 import lzma
 import tarfile
 import tempfile
@@ -27,7 +28,6 @@ _JUNK = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin", 
 _NAME_ENCODINGS = ("cp949", "gb18030", "big5", "cp866", "cp1251", "cp437")
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1  # ZIP's flags
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError)
-_DAMAGED = "it is damaged or cut short, or is no archive"
 
 Entry = tuple[str, int, Callable[[], IO[bytes] | None]]  # a path, a size, and how to read it
 
@@ -114,17 +114,25 @@ def _zip_entries(file: IO[bytes]) -> Iterator[Entry]:
 
 
 @contextmanager
+def _reporting_damage() -> Iterator[None]:
+    try:
+        yield
+    except (*_DAMAGE, ValueError, NotImplementedError) as error:
+        if getattr(error, "errno", None) == errno.ENOSPC:  # no fault of the archive's
+            raise
+        raise BadFile("it is damaged or cut short") from None
+
+
+@contextmanager
 def _unpacked(size: int, read: Callable[[], IO[bytes] | None]) -> Iterator[IO[bytes] | BadFile]:
     with BytesIO() if size <= IN_MEMORY else tempfile.TemporaryFile() as copy:
         outcome: IO[bytes] | BadFile = copy
         try:
-            with read() or BytesIO() as packed:
+            with _reporting_damage(), read() or BytesIO() as packed:
                 copyfileobj(packed, copy)
             copy.seek(0)
         except BadFile as error:
             outcome = error
-        except _DAMAGE:
-            outcome = BadFile("it is damaged or cut short")
         yield outcome
 
 
@@ -144,7 +152,7 @@ def _inside(
     if depth > limits.DEEPEST_ARCHIVE:
         raise BadFile(f"archives are nested more than {limits.DEEPEST_ARCHIVE} deep")
     is_zip = depth and archive.label.lower().endswith(".zip")
-    try:
+    with _reporting_damage():
         for path, size, read in _zip_entries(file) if is_zip else _tar_entries(file):
             allowance.spend(size, files=1)
             path = unicodedata.normalize("NFC", readers.storable(path))  # macOS decomposes names
@@ -161,8 +169,6 @@ def _inside(
                     yield from _inside(member, content, depth + 1, left)
                 except BadFile as error:
                     yield _member(archive, parts, error, is_bundled=not depth)
-    except (*_DAMAGE, UnicodeError, NotImplementedError):
-        raise BadFile(_DAMAGED) from None
 
 
 def _member(

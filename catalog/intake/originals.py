@@ -90,6 +90,8 @@ class Keeper:
 
     def attach(self) -> None:
         """In the transaction that has stored their documents."""
+        if not self._files:
+            return
         stored = self.origin.corpus.documents.filter(key__in=self._files).values_list("key", "pk")
         files = {pk: self._files[key] for key, pk in stored}
         rows.update(Original, ["document"], ((pk, new) for pk, (new, _) in files.items() if new))

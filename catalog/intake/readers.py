@@ -32,6 +32,7 @@ SEPARATORS = ",;\t|"
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _ODD_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
 _GUARDED_FORMULA = re.compile(r"^'(?='*[=+\-@\t\r])")  # as export writes it
+_NO_ROW = re.compile(r"\s*(?:```\w*\s*)?")  # blank, or the fence around what was pasted
 _GZIP_ERRORS = (EOFError, zlib.error, gzip.BadGzipFile)
 _WRONG_ENCODING = "some of its bytes are not in the encoding of the rest of the file"
 
@@ -108,13 +109,16 @@ def _json_row(line: str) -> Cells | BadRow:
     try:
         return json_record(_decode(line), line)
     except json.JSONDecodeError as error:
+        if line[error.pos :].strip() == "," and error.msg == "Extra data":  # as in an array
+            return _json_row(line[: error.pos])
         return BadRow(f"it is not JSON ({error.msg.lower()}, column {error.colno})")
     except (RecursionError, ValueError):
         return BadRow("it is nested too deeply, or holds too long a number")
 
 
 def read_json_lines(lines: Iterator[str]) -> Rows:
-    return ((number, _json_row(line)) for number, line in enumerate(lines, 1) if not line.isspace())
+    numbered = enumerate(lines, 1)
+    return ((n, _json_row(line)) for n, line in numbered if not _NO_ROW.fullmatch(line))
 
 
 class Header(NamedTuple):
@@ -185,7 +189,7 @@ def rows_under(header: list[str], start: int, grid: Grid) -> Rows:
             continue
         if isinstance(cells, BadRow):
             yield number, cells
-        elif any(map(str.strip, cells)) and list(map(str.strip, cells)) != header:
+        elif not _NO_ROW.fullmatch("".join(cells)) and list(map(str.strip, cells)) != header:
             yield number, _table_row(names, cells)
 
 

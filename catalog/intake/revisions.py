@@ -26,6 +26,8 @@ _UNANALYSED = {"url", "metadata"}
 
 
 def _states(ids: list[int]) -> dict[int, State]:
+    if not ids:
+        return {}
     found: Any = Document.objects.filter(pk__in=rows.among(ids)).values("pk", *_COLUMNS)
     states = {row.pop("pk"): row | {"labels": []} for row in found}
     labels = Label.objects.filter(document__in=rows.among(ids)).order_by("category")

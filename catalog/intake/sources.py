@@ -88,10 +88,9 @@ def parts(name: str, file: IO[bytes], layout: Layout, is_alone: bool = True) -> 
     if _kind(name) not in KINDS:
         raise BadFile("files of its kind cannot be imported")
     if is_table(name, file):
+        unit = tables.unit_of(name, file)
         for sheet, rows in tables.sheets(name, file, layout):
-            yield Part(
-                tables.mapped(name, rows, layout, is_alone), tables.unit_of(name), sheet, True
-            )
+            yield Part(tables.mapped(name, rows, layout, is_alone), unit, sheet, is_table=True)
         return
     with _plain(name, file) as plain:
         rows = _documents(name.rpartition("/")[2], plain, layout.encoding)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
+from operator import itemgetter
 from statistics import median
 from typing import IO
 
@@ -22,6 +23,7 @@ LONGEST_HEADING = 40  # characters
 AGREEMENT = 0.8  # of the first rows, which a true separator splits into as many cells
 
 _NO_SEPARATOR = "\x1f"
+_ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[\s*\{")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -65,14 +67,12 @@ def _guess_separator(opening: list[str]) -> tuple[str, dict[int, list[str]]]:
     for separator in SEPARATORS + _NO_SEPARATOR:
         split = split_rows(opening, separator)
         rows = {n: cells for n, cells in split if isinstance(cells, list) and _filled(cells)}
-        width, count = max(Counter(map(len, rows.values())).items(), key=_count, default=(1, 0))
+        width, count = max(
+            Counter(map(len, rows.values())).items(), key=itemgetter(1), default=(1, 0)
+        )
         if separator == _NO_SEPARATOR or (width > 1 and count >= max(2, AGREEMENT * len(rows))):
             candidates.append((width, separator, rows))
-    return max(candidates, key=lambda candidate: candidate[0])[1:]
-
-
-def _count(item: tuple[int, int]) -> int:
-    return item[1]
+    return max(candidates, key=itemgetter(0))[1:]
 
 
 def _delimited(lines: Iterator[str], layout: Layout) -> Rows:
@@ -109,9 +109,17 @@ def _sheets(file: IO[bytes], layout: Layout) -> Iterator[tuple[str, Rows]]:
             yield name * (len(headers) > 1), workbooks.rows_under(header, islice(grid, top, None))
 
 
+def _format(name: str, file: IO[bytes]) -> str:
+    """Its suffix, but for an array that was saved under the name of JSON Lines."""
+    if readers.READERS.get(suffix := suffix_of(name)) is not readers.read_json_lines:
+        return suffix
+    with readers.inflated(file) as stream:
+        return ".json" if _ARRAY.match(stream.read(100)) else suffix
+
+
 def sheets(name: str, file: IO[bytes], layout: Layout) -> Iterator[tuple[str, Rows]]:
     """With the columns' own names. Only a workbook has several, and only then are they named."""
-    if (suffix := suffix_of(name)) in workbooks.SUFFIXES:
+    if (suffix := _format(name, file)) in workbooks.SUFFIXES:
         yield from _sheets(file, layout)
     elif suffix == ".json":
         yield "", read_json(file, layout.header, layout.encoding)
@@ -121,9 +129,9 @@ def sheets(name: str, file: IO[bytes], layout: Layout) -> Iterator[tuple[str, Ro
         yield "", readers.read(reader, file, layout.encoding)
 
 
-def unit_of(name: str) -> str:
+def unit_of(name: str, file: IO[bytes]) -> str:
     """What its rows' numbers count."""
-    suffix = suffix_of(name)
+    suffix = _format(name, file)
     return "row" if suffix in workbooks.SUFFIXES else "record" if suffix == ".json" else "line"
 
 
@@ -164,9 +172,12 @@ def mapped(name: str, rows: Rows, layout: Layout, is_strict: bool = True) -> Row
     """In the import format. Unless `is_strict`, a table need not have the assigned columns."""
     sample, rows = peek(rows)
     columns, chosen = columns_of(sample), layout.columns
-    for column in filter(None, chosen.values()) if is_strict and sample else ():
-        if find_column(columns, column) is None:
-            raise BadFile(f"it has no column {column!r}, only {', '.join(columns)[:300]}")
+    named = list(filter(None, chosen.values()))
+    missing = [column for column in named if sample and find_column(columns, column) is None]
+    if missing and is_strict:
+        raise BadFile(f"it has no column {missing[0]!r}, only {', '.join(columns)[:300]}")
+    if missing and missing == named:  # the choices were meant for another table
+        chosen = {}
     if not holds_words(assigned(columns, tuple(chosen.items()))):
         chosen = lone_text(sample) | chosen
     choices = tuple(chosen.items())

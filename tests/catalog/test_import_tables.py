@@ -62,6 +62,9 @@ SAVED = {
     "utf16.json": json.dumps(RECORDS, ensure_ascii=False).encode("utf-16"),
     "wrapped.json": json.dumps({"title": "March", "by": [{"a": 1}], "data": {"items": RECORDS}}),
     "lines.json": "\n".join(map(json.dumps, RECORDS)),
+    "array.jsonl": json.dumps(RECORDS, indent=2),
+    "commas.jsonl": "```json\n" + "".join(f"{json.dumps(one)},\n" for one in RECORDS) + "```",
+    "pasted.csv": "\n".join(["```csv", *map(",".join, [HEADER, *ROWS]), "```"]),
     "packed.json.gz": gzip.compress(json.dumps(RECORDS).encode()),
 }
 
