@@ -19,7 +19,7 @@ from catalog.feeds.models import Feed
 from catalog.intake.errors import BadRow
 from catalog.intake.records import digest
 
-SETTINGS = (
+SETTINGS: tuple[str, ...] = (
     *("address", "title", "source", "folder"),
     *("time_zone", "minutes", "full_text", "categories"),
 )

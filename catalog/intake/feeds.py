@@ -23,9 +23,9 @@ from catalog.taxonomy.tree import DEEPEST, LONGEST_NAME
 
 NOT_A_FEED = "it is not an RSS, Atom or JSON feed"
 
-_BLOCKS = "p div li dt dd tr h1 h2 h3 h4 h5 h6 blockquote pre figure figcaption section hr".split()
 _PERIODS = {"hourly": 60, "daily": 1_440, "weekly": 10_080, "monthly": 43_200, "yearly": 525_600}
 _DECLARATION = re.compile(rb"\s*<\?xml[^>]*encoding")
+_ESCAPED_AGAIN = re.compile(r"&amp;(?=#\d+;|#x\w+;|nbsp;|quot;)")
 _ZONE_NAME = re.compile(r"\s+(?![AP]M)[A-Z]{3,5}$")
 
 
@@ -167,21 +167,11 @@ def _string(item: Any, *names: str) -> str:
 
 
 def plain(markup: str) -> str:
-    """The text of a piece of HTML, with an empty line between paragraphs."""
-    from lxml import etree
+    """The text of a piece of HTML, which may be plain text or escaped once too often."""
+    from catalog.intake.documents.markup import parse, text_of
 
-    source = markup if "<" in markup else markup.replace("\n\n", "<p>")  # plain text, called HTML
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
-    root = etree.fromstring(f"<body>{storable(source)}".encode(), parser)
-    etree.strip_elements(root, "script", "style", "template", with_tail=False)
-    gaps = dict.fromkeys(_BLOCKS, "\n\n") | {"br": "\n", "td": " ", "th": " "}
-    pieces = []
-    for event, element in etree.iterwalk(root, events=("start", "end")):
-        is_start = event == "start"
-        pieces.append("" if element.tag == "br" and is_start else gaps.get(element.tag, ""))
-        pieces.append(re.sub(r"\s+", " ", (element.text if is_start else element.tail) or ""))
-    lines = (" ".join(line.split()) for line in "".join(pieces).split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    source = markup if "<" in markup else markup.replace("\n\n", "<p>")
+    return text_of(parse(_ESCAPED_AGAIN.sub("&", storable(source))))
 
 
 def _identities(entries: list[Entry]) -> list[tuple[str, ...]]:

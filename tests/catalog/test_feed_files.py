@@ -3,9 +3,11 @@ import random
 import re
 from collections import Counter
 from datetime import datetime
+from io import BytesIO
 
 import pytest
 
+from catalog.export.formats import write_workbook
 from catalog.feeds import following, lists
 from catalog.intake.errors import BadFile
 from catalog.intake.feeds import plain, read, rows_of
@@ -70,7 +72,7 @@ def test_the_servers_encoding_counts_where_the_feed_names_none():
 
 def test_markup_becomes_paragraphs():
     markup = "<p>A <b>bo</b>ld\n move<br>next</p><script>x()</script><ul><li>1 &lt; 2</li></ul>"
-    assert plain(markup) == "A bold move\nnext\n\n1 < 2"
+    assert plain(markup) == "A bold move\nnext\n\n- 1 < 2"
 
 
 @pytest.mark.parametrize(
@@ -156,3 +158,11 @@ def test_a_table_names_its_bad_rows_and_the_rest_goes_in(desk):
         desk.corpus, lists.read(b"https://example.org/a\n\nhttp://b.example")
     )
     assert (report.added, report.known) == (1, 1)
+
+
+def test_a_workbook_lists_feeds():
+    file = BytesIO()
+    write_workbook(iter([["Feed", "URL"], ["Port", "https://example.org/rss"]]), file)
+    assert lists.read(file.getvalue()) == [
+        (2, {"address": "https://example.org/rss", "title": "Port"})
+    ]

@@ -84,7 +84,9 @@ def test_a_correction_and_a_second_feeds_copy_make_one_entry_and_one_alert(site,
     site.serve(rss(old, entry("Dockers strke", STRIKE, guid="1", pubDate=now)))
     site.poll(advance=True)
     site.serve(rss(entry("Dockers strike", STRIKE, guid="2", pubDate=now)))
-    site.serve(rss(entry("Dockers strike", STRIKE, guid="1", pubDate=now), title="Quay Times"), "/other")
+    site.serve(
+        rss(entry("Dockers strike", STRIKE, guid="1", pubDate=now), title="Quay Times"), "/other"
+    )
     site.follow("/other")
     site.poll(advance=True)
     assert (len(site.stored()), len(desk.search("dockers")), Alert.objects.count()) == (4, 1, 1)
