@@ -29,6 +29,7 @@ def keep(run: Run, made: Clustering, items: list[Item], found: "Found") -> None:
     import numpy as np
 
     from engine.cluster.maps import Map, families, joins
+    from engine.cluster.tree import tops
     from engine.evaluate.clusters import silhouette
 
     centroids, parents = found.model.centroids, found.parents
@@ -39,11 +40,10 @@ def keep(run: Run, made: Clustering, items: list[Item], found: "Found") -> None:
         one._replace(is_sampled=True) for one in placing.places(items, found, found.model, chart)
     ]
     _inherit(made, clusters, {one.document: one.leaf for one in places})
-    tops = np.append(np.arange(len(parents)), -1)
-    for child, parent in enumerate(parents.tolist()):
-        tops[child] = child if parent < 0 else tops[parent]
     made.sampled, made.joins = len(items), trees.get(-1, [])
-    made.silhouette = silhouette(found.vectors, tops[found.leaves]) if clusters else None
+    made.silhouette = (
+        silhouette(found.vectors, np.append(tops(parents), -1)[found.leaves]) if clusters else None
+    )
     if found.memberships is not None:
         places = [
             one._replace(
@@ -69,7 +69,7 @@ def keep(run: Run, made: Clustering, items: list[Item], found: "Found") -> None:
 def _described(
     items: list[Item], found: "Found", chart: "Map", trees: dict[int, Any]
 ) -> list[Cluster]:
-    from engine.cluster.names import name_clusters
+    from engine.cluster.naming.names import name_clusters
 
     names = name_clusters(
         [item.tokens for item in items],

@@ -10,9 +10,9 @@ from scipy.sparse import csr_array, hstack
 from scipy.spatial.distance import squareform
 
 from engine.arrays import Floats, Ints
-from engine.cluster.candidates import opening
-from engine.cluster.names import Texts, name_clusters
-from engine.cluster.word_lists import EMPTY, VAGUE
+from engine.cluster.naming.candidates import opening
+from engine.cluster.naming.names import Texts, name_clusters
+from engine.cluster.naming.word_lists import EMPTY, VAGUE
 from engine.text.tokens import Tokens
 from engine.vectors.counts import read
 from engine.vectors.phrases import count_phrases

@@ -14,7 +14,7 @@ from engine.vectors.similarity import squared_lengths
 from engine.vectors.vocabulary import Vocabulary
 from engine.vectors.weighting import idf, lengths, weigh
 
-# Chosen on the sets that docs/clustering-method.md lists.
+# Chosen on the sets that docs/clusters-method.md lists.
 TITLE_WEIGHT = 3
 IDF_POWER = 1.25  # common words add up in a cluster's total, so they count for less than in search
 SYLLABLE_WEIGHT = 0.6  # headlines share characters far more often than whole words

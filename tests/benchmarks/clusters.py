@@ -12,7 +12,7 @@ from engine.cluster.clustering import cluster
 from engine.cluster.grouping import OUTSIDE
 from engine.cluster.items import Item
 from engine.cluster.kmeans import kmeans
-from engine.cluster.names import name_clusters
+from engine.cluster.naming.names import name_clusters
 from engine.cluster.settings import Settings
 from engine.cluster.tree import tops
 from engine.text.analysis import analyse

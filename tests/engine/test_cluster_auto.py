@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array, random_array
 
+from engine.cluster.auto.neighbours import neighbours
 from engine.cluster.clustering import cluster, sample
 from engine.cluster.grouping import OUTSIDE, Points
 from engine.cluster.items import Item, Links
 from engine.cluster.kmeans import kmeans, relocate
 from engine.cluster.model import Model
-from engine.cluster.neighbours import neighbours
 from engine.cluster.settings import Settings
 from engine.cluster.space import members, unit
 from engine.cluster.tree import is_leaf, lineage, tidy, tops

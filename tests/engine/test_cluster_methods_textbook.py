@@ -12,14 +12,15 @@ from scipy.stats import vonmises_fisher
 from sklearn import metrics
 from sklearn.cluster import SpectralClustering
 
-from engine.cluster import dig, fuzzy_co, kmedoids, online_kmeans, preparing, som, stc, vmf
-from engine.cluster.batch_kmeans import lloyd
+from engine.cluster import preparing
 from engine.cluster.geometry import pairwise, unit
 from engine.cluster.grouping import OUTSIDE, Points
 from engine.cluster.items import Item
-from engine.cluster.repeats import Words
+from engine.cluster.methods import dig, fuzzy_co, kmedoids, online_kmeans, som, stc, vmf
+from engine.cluster.methods.batch_kmeans import lloyd
+from engine.cluster.methods.repeats import Words
+from engine.cluster.methods.single_pass import one_pass
 from engine.cluster.settings import METHODS, BadSetting, Settings, all_options, options_of
-from engine.cluster.single_pass import one_pass
 from engine.evaluate.clusters import compare, silhouette
 from engine.text.tokens import Tokens
 from engine.vectors.recipe import MEASURES

@@ -3,8 +3,8 @@ import random
 import numpy as np
 import pytest
 
-from engine.cluster.names import name_clusters
-from engine.cluster.russian import in_nominative
+from engine.cluster.naming.names import name_clusters
+from engine.cluster.naming.russian import in_nominative
 from engine.text.analysis import analyse
 from engine.text.tokens import Text
 from tests.news import FINANCE, SPORT, about

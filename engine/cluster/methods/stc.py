@@ -4,11 +4,11 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 from scipy.sparse.csgraph import connected_components
 
-from engine.cluster.bisecting import exactly
 from engine.cluster.geometry import array, sums, unit
 from engine.cluster.grouping import Grouping, Points
 from engine.cluster.methods import Stc
-from engine.cluster.repeats import LONGEST, Words, levels
+from engine.cluster.methods.bisecting import exactly
+from engine.cluster.methods.repeats import LONGEST, Words, levels
 from engine.vectors.selection import best, presence
 
 COMMON = 0.4  # a word in more than this share of the documents adds nothing to a phrase's length

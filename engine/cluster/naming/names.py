@@ -9,9 +9,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Ints
-from engine.cluster import wording
-from engine.cluster.candidates import Candidate, Candidates, Mention, opening
-from engine.cluster.grammar import is_noun_phrase
+from engine.cluster.naming import wording
+from engine.cluster.naming.candidates import Candidate, Candidates, Mention, opening
+from engine.cluster.naming.grammar import is_noun_phrase
 from engine.text.tokens import Text, Tokens, has_weight
 
 TERMS = 8

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Ints
-from engine.cluster.communities import between
+from engine.cluster.auto.communities import between
 from engine.cluster.geometry import TINY
 from engine.cluster.space import members
 

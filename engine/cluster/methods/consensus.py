@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.sparse import vstack
 
-from engine.cluster.agglomerative import joined
 from engine.cluster.geometry import directions, pairwise
 from engine.cluster.grouping import Grouping, Points
 from engine.cluster.kmeans import kmeans
 from engine.cluster.methods import Consensus
+from engine.cluster.methods.agglomerative import joined
 from engine.cluster.space import members
 
 FINEST = 2  # times the count; runs of different counts err in different ways

@@ -10,8 +10,8 @@ from engine.arrays import Floats, Ints
 from engine.cluster.geometry import directions, features, pairwise, renumbered
 from engine.cluster.grouping import Grouping, Points
 from engine.cluster.kmeans import relocate
-from engine.cluster.levels import beneath
 from engine.cluster.methods import Agglomerative
+from engine.cluster.methods.levels import beneath
 
 ROUNDING = 1e-6  # of float32, so that a similarity equal to the threshold reaches it
 

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from engine.arrays import Floats, Ints
-from engine.cluster.bisecting import exactly
 from engine.cluster.geometry import TINY, directions, features
 from engine.cluster.grouping import Grouping, Points
 from engine.cluster.methods import Som
+from engine.cluster.methods.bisecting import exactly
 from engine.cluster.space import members
 
 CELLS = 5  # times the root of the number of documents: the SOM Toolbox's rule

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from engine.arrays import Bools, Floats, Hashes, Ints
-from engine.cluster import word_lists
-from engine.cluster.grammar import is_cyrillic
+from engine.cluster.naming import word_lists
+from engine.cluster.naming.grammar import is_cyrillic
 from engine.numbering import GOLDEN, number
 from engine.text.tokens import Tokens
 from engine.vectors.counts import Stream, count, read

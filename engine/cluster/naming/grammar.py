@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from engine.cluster import russian
+from engine.cluster.naming import russian
 from engine.text.characters import simplify
 
 _ENGLISH_NON_NOUN = re.compile(

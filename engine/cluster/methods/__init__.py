@@ -49,7 +49,7 @@ class Method:
 
     def group(self, points: "Points", count: int) -> "Grouping":
         """`count` is at most the number of points, and 0 only if the method needs none."""
-        return import_module(f"engine.cluster.{self.module}").group(points, count, self)
+        return import_module(f"{__name__}.{self.module}").group(points, count, self)
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.cluster.bisecting import exactly
 from engine.cluster.geometry import directions, features, pairwise
 from engine.cluster.grouping import Grouping, Points
 from engine.cluster.methods import SinglePass
+from engine.cluster.methods.bisecting import exactly
 from engine.vectors.similarity import similarities
 
 TRIES = 12  # halvings of the range in which the threshold for a count lies

@@ -8,11 +8,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from engine.arrays import Floats
-from engine.cluster.agglomerative import hierarchy, joined
 from engine.cluster.geometry import features, pairwise
 from engine.cluster.grouping import Grouping, Points
 from engine.cluster.methods import Dig
-from engine.cluster.repeats import LONGEST, Words, levels
+from engine.cluster.methods.agglomerative import hierarchy, joined
+from engine.cluster.methods.repeats import LONGEST, Words, levels
 from engine.cluster.space import TITLE_WEIGHT
 from engine.vectors.selection import presence
 

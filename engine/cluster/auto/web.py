@@ -8,16 +8,16 @@ from scipy.sparse import csr_array, hstack
 
 from engine.arrays import Ints
 from engine.classify.crew import Crew
-from engine.cluster.communities import communities, modularity
+from engine.cluster.auto.communities import communities, modularity
+from engine.cluster.auto.merging import Groups, Measure, merge
+from engine.cluster.auto.neighbours import firsts, neighbours
 from engine.cluster.geometry import TINY, directions, nearest
 from engine.cluster.grouping import OUTSIDE, Points
 from engine.cluster.kmeans import relocate
-from engine.cluster.merging import Groups, Measure, merge
-from engine.cluster.neighbours import firsts, neighbours
 from engine.cluster.rows import likeness_to_others
 from engine.cluster.space import members, unit
 
-# Chosen on the sets that docs/clustering-method.md lists.
+# Chosen on the sets that docs/clusters-method.md lists.
 NEIGHBOURS = 20
 DAMPING = 0.3  # of the mean strength, added to each document's, so that faint links stay faint
 LINK_WEIGHT = 0.7  # of a document's neighbours as features, where its words have 1

@@ -9,8 +9,8 @@ from engine.arrays import Ints
 from engine.cluster.geometry import Rows, directions, fitness, renumbered, sums
 from engine.cluster.grouping import Grouping, Points
 from engine.cluster.kmeans import kmeans
-from engine.cluster.levels import beneath
 from engine.cluster.methods import Bisecting
+from engine.cluster.methods.levels import beneath
 
 MERGING_STARTS = 10  # there are few clusters to merge, so starts are cheap
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from engine.cluster import russian
-from engine.cluster.candidates import Mention
-from engine.cluster.grammar import is_cyrillic, is_han, is_hangul
+from engine.cluster.naming import russian
+from engine.cluster.naming.candidates import Mention
+from engine.cluster.naming.grammar import is_cyrillic, is_han, is_hangul
 from engine.text.characters import compose
 from engine.text.tokens import BOUND, Text
 
