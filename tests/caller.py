@@ -1,8 +1,10 @@
 """A program that calls the API."""
 
 import json
+from contextlib import contextmanager
 
 import pytest
+from django.db import transaction
 from django.test import Client
 
 from catalog.clusters.making import CLUSTER
@@ -18,6 +20,13 @@ from tests.news import labelled, overnight
 @pytest.fixture(autouse=True)
 def no_workers(monkeypatch):
     monkeypatch.setattr("portal.celery.run_job.apply_async", lambda *given, **options: None)
+
+
+@contextmanager
+def forgotten():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
 
 
 def furnish(desk):

@@ -26,7 +26,7 @@ def may_watch(user: Any, job: Job) -> bool:
 
 def title_of(scope: Scope, tree: Tree, language_name: Callable[[str], str] = str) -> str:
     period = f"{scope.get('since', '')} – {scope.get('until', '')}".strip()
-    parts = [
+    parts: list[Any] = [
         scope.get("q"),
         "category" in scope and tree.paths.get(scope["category"], _("Not filed")),
         "topic" in scope and _("One topic"),
@@ -43,5 +43,6 @@ def start(user: Any, corpus: Corpus, options: dict[str, Any], scope: Scope, titl
         return CLUSTER.request(corpus.pk, user, options=options)
     own = CLUSTER.jobs(corpus.pk).filter(user=user, arguments__kind=Kind.PART)
     queue.cancel(own.filter(state=State.WAITING))
-    part = {"kind": Kind.PART, "scope": scope, "title": title}
-    return CLUSTER.request(corpus.pk, user, options=options, **part)
+    return CLUSTER.request(
+        corpus.pk, user, options=options, kind=Kind.PART, scope=scope, title=title
+    )

@@ -50,7 +50,7 @@ def ranked(
     found, before = reader.variety(now, "topic", "source", CANDIDATES), {}
     if period:
         first, last = (day.toordinal() for day in period)
-        days = (max(first - LOOK_BACK * (last - first + 1), 1), max(first - 1, 1))
+        days = (max(first - LOOK_BACK * max(last - first + 1, 0), 1), max(first - 1, 1))
         past = all_of([originals, having("topic", *found), between(*map(date.fromordinal, days))])
         before = reader.tally(past, ["topic"], CANDIDATES)["topic"]
     topics = (

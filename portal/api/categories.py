@@ -22,6 +22,7 @@ from portal.api.values import (
     Text,
     categories_named,
     category_named,
+    example,
 )
 from portal.changes import categories, category_edits
 
@@ -54,6 +55,8 @@ class Category(BaseModel):
 
 
 class CategoryChange(Given):
+    model_config = example(name="Shipping")
+
     name: Name = ""
     parent: Reference | None = Field(None, description="An id or a path; null is the top.")
     language: Annotated[

@@ -18,7 +18,7 @@ from portal.api.jobs import Job
 from portal.api.narrowing import Narrowing
 from portal.api.paging import Page, Paging
 from portal.api.routes import Routes
-from portal.api.values import Given, Number, one, options_model
+from portal.api.values import Given, Number, example, one, options_model
 from portal.celery import dispatch
 
 ClusteringOptions = options_model("ClusteringOptions", all_options())
@@ -27,7 +27,9 @@ router = Routes("Clusters")
 
 
 class NewClustering(Given, Narrowing):
-    options: ClusteringOptions = Field(default_factory=ClusteringOptions, examples=[{}])  # type: ignore[valid-type]
+    model_config = example(q="port", options={"clusters": 4})
+
+    options: ClusteringOptions = Field(default_factory=ClusteringOptions)  # type: ignore[valid-type]
 
 
 class Clustering(BaseModel):

@@ -111,6 +111,15 @@ def _store(request: Call, rows: list[Any]) -> tuple[list[Outcome], Any]:
     return outcomes, advance(request) if is_changed else None
 
 
+def _result(row: dict[str, Any], outcome: Outcome) -> dict[str, Any]:
+    return {
+        "id": row["id"] if type(row.get("id")) is int else outcome.key or None,
+        "status": outcome.status,
+        "field": outcome.field or None,
+        "message": outcome.cause or None,
+    }
+
+
 @router.get("/documents", auth=ANYONE, response=Page[Document])
 def list_documents(request: Call, given: Query[Listing]) -> Any:
     """In the order of their arrival, copies included, however many there are."""
@@ -130,15 +139,7 @@ def list_documents(request: Call, given: Query[Listing]) -> Any:
 def add_documents(request: Call, batch: Batch) -> Any:
     """Add or update up to 5,000, in up to 64 MB. The good ones go in whatever the others are."""
     outcomes, job = _store(request, batch.documents)
-    results = [
-        {
-            "id": row["id"] if type(row.get("id")) is int else found.key or None,
-            "status": found.status,
-            "field": found.field or None,
-            "message": found.cause or None,
-        }
-        for row, found in zip(batch.documents, outcomes, strict=True)
-    ]
+    results = list(map(_result, batch.documents, outcomes))
     return {**Counter(found.status for found in outcomes), "results": results, "job": job}
 
 

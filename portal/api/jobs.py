@@ -12,7 +12,7 @@ from portal.api.access import EDITOR, Call
 from portal.api.errors import blaming
 from portal.api.paging import Page, Paging
 from portal.api.routes import Routes
-from portal.api.values import Given, Number, one, options_model
+from portal.api.values import Given, Number, example, one, options_model
 from portal.celery import dispatch
 from portal.pipeline import ADVANCE, TRAIN, Publishing
 
@@ -38,7 +38,9 @@ class Job(BaseModel):
 
 
 class Training(Given):
-    options: TrainingOptions = Field(default_factory=TrainingOptions, examples=[{}])  # type: ignore[valid-type]
+    model_config = example(options={"method": "svm"})
+
+    options: TrainingOptions = Field(default_factory=TrainingOptions)  # type: ignore[valid-type]
     publish: Publishing = "always"
 
 

@@ -49,7 +49,7 @@ def _vote(request: Call, pk: int, key: str, verdict: str | None) -> None:
 @router.get("/profiles/{profile}/matches", auth=READER, response=Page[Match])
 def list_matches(request: Call, profile: Number, paging: Query[Paging]) -> Any:
     """The latest delivery first, less those that were voted down."""
-    found, cursor = paging.ordered(request, visible(request, profile).matches.listed(), "-pk")  # type: ignore[attr-defined]
+    found, cursor = paging.ordered(request, visible(request, profile).matches.listed(), "-pk")
     rows = described(request.corpus, [match.document_id for match in found])
     items = [vars(m) | {"document": rows[m.document_id]} for m in found if m.document_id in rows]
     return {"items": items, "next": cursor}

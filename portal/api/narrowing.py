@@ -1,6 +1,5 @@
 """Narrowing a list, as the pages do."""
 
-from datetime import date
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -11,7 +10,7 @@ from catalog.search.finding import Finder
 from catalog.topics import editing
 from engine.search.query import Added, QueryError
 from portal.api.errors import blaming
-from portal.api.values import Number, Text
+from portal.api.values import Day, Number, Text
 
 
 class Narrowing(BaseModel):
@@ -20,8 +19,8 @@ class Narrowing(BaseModel):
     topic: Number | None = None
     source: Text | None = None
     language: Text | None = None
-    since: date | None = Field(None, strict=False)
-    until: date | None = Field(None, strict=False)
+    since: Day | None = None
+    until: Day | None = None
 
     def scope(self, finder: Finder) -> dict[str, Any]:
         """What was given, with merged categories and topics followed."""

@@ -22,6 +22,7 @@ from portal.api.values import (
     Text,
     categories_named,
     documents_named,
+    example,
     one,
     options_model,
 )
@@ -52,6 +53,8 @@ class Profile(BaseModel):
 
 
 class Definition(Given):
+    model_config = example(name="Ports", query="port OR dockers")
+
     name: Annotated[str, Field(max_length=100), STORABLE] = ""
     description: Lines = Field("", description="In plain words, with a line for each interest.")
     query: Lines = Field("", description="Whatever matches it is delivered.")
@@ -60,7 +63,7 @@ class Definition(Given):
     categories: list[Reference] = Field([], description="Ids or paths.")
     sources: list[Text] = Field([], description="Only from these.")
     languages: list[Annotated[str, Field(pattern="^[a-z]{2,3}$"), STORABLE]] = []
-    options: ProfileOptions = Field(default_factory=ProfileOptions, examples=[{}])  # type: ignore[valid-type]
+    options: ProfileOptions = Field(default_factory=ProfileOptions)  # type: ignore[valid-type]
     is_paused: bool = False
     shared_with: list[Text] = Field([], max_length=1000, description="User names.")
 

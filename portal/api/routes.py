@@ -42,5 +42,6 @@ class Routes(Router):
             "security": [] if auth.role else [{}],
         }
         name = view.__name__
-        named = {"operation_id": name, "summary": name.replace("_", " ").capitalize()}
-        super().add_api_operation(path, methods, view, **options | named | {"openapi_extra": extra})
+        summary = name.replace("_", " ").capitalize()
+        options |= {"operation_id": name, "summary": summary, "openapi_extra": extra}
+        super().add_api_operation(path, methods, view, **options)

@@ -76,12 +76,12 @@ def _nowhere(request: HttpRequest) -> HttpResponse:
     return errors.failure(404, (None, "There is no such address. /api/docs lists them."))
 
 
-_patterns, *_names = api.urls
-for pattern in _patterns:
+_urls: Any = api.urls
+for pattern in _urls[0]:
     pattern.callback = _in_our_shape(pattern.callback)
 
 urlpatterns = [
     path("", lambda request: redirect("api:openapi-view")),
-    path("", (_patterns, *_names)),  # type: ignore[call-overload]
+    path("", _urls),
     re_path("", _nowhere),
 ]

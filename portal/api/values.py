@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from datetime import date
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, create_model
@@ -22,6 +23,13 @@ def _storable(value: Any) -> Any:
     return value
 
 
+def _day(value: Any) -> date:
+    """Pydantic would take a number for a timestamp."""
+    if not (isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", value)):
+        raise ValueError("Give a date such as 2026-03-04")
+    return date.fromisoformat(value)
+
+
 def _reference(value: Any) -> int | str:
     if type(value) not in (int, str):
         raise ValueError("Give a string or a whole number")
@@ -30,6 +38,7 @@ def _reference(value: Any) -> int | str:
 
 STORABLE = BeforeValidator(_storable)  # it goes after a string's limits, or the schema omits them
 Text = Annotated[str, STORABLE]
+Day = Annotated[date, BeforeValidator(_day)]
 Number = Annotated[int, Field(ge=0, le=LARGEST_ID)]
 # A document's imported id; or a category's id, or else its path, code or URI.
 Reference = Annotated[int | str, PlainValidator(_reference, json_schema_input_type=int | str)]
@@ -41,11 +50,16 @@ class Given(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
+def example(**body: Any) -> ConfigDict:
+    """What the reference page offers to send, in place of every field at once."""
+    return ConfigDict(json_schema_extra={"example": body})
+
+
 def options_model(name: str, options: Iterable[Option]) -> Any:
     fields: dict[str, Any] = {}
     for one in options:
         kind = Literal[one.choices] if one.choices else Text if one.type is str else one.type
-        fields[one.name] = (kind | None, Field(None, description=one.help))  # type: ignore[operator]
+        fields[one.name] = (kind | None, Field(None, description=one.help))
     return create_model(name, __base__=Given, **fields)
 
 

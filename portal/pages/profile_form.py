@@ -43,7 +43,7 @@ class ProfileForm(forms.ModelForm):
 
     examples = _ticks(gettext_lazy("Example documents"), int)
     follows = forms.BooleanField(required=False)
-    subjects = _ticks(gettext_lazy("Categories"), int)
+    subjects: Any = _ticks(gettext_lazy("Categories"), int)
     category = _adder(gettext_lazy("Add a category"), "paths")
     sources = _ticks(gettext_lazy("Only from these sources"))
     source = _adder(gettext_lazy("Limit it to a source"), "sources")

@@ -1,11 +1,10 @@
 """Every operation, as everyone who might call it."""
 
 import re
-from contextlib import contextmanager
 from datetime import timedelta
 
 import pytest
-from django.db import connection, transaction
+from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
@@ -13,7 +12,7 @@ from django.utils import timezone
 from catalog.corpus.models import Role
 from portal.accounts.models import Token
 from portal.api.urls import api
-from tests.caller import Caller, furnish, no_workers  # noqa: F401
+from tests.caller import Caller, forgotten, furnish, no_workers  # noqa: F401
 from tests.desk import Desk
 
 ANYONE, READER, EDITOR = None, Role.READER, Role.EDITOR
@@ -51,13 +50,6 @@ OPERATIONS = {
     for address, methods in api.get_openapi_schema(path_prefix="/api/")["paths"].items()
     for method, details in methods.items()
 }
-
-
-@contextmanager
-def forgotten():
-    with transaction.atomic():
-        yield
-        transaction.set_rollback(True)
 
 
 @pytest.fixture

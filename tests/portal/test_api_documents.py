@@ -155,6 +155,7 @@ def test_bad_requests_get_an_error_that_names_the_field(call):
         (("POST", "categories", {"name": "\ud800"}), (422, "name")),
         (("POST", "categories", {"name": "A", "parent": 10**30}), (422, "parent")),
         (("POST", "categories", {"name": "A", "nmae": "B"}), (422, "nmae")),
+        (("POST", "clusterings", {"since": 0}), (422, "since")),
         (("POST", "trainings", {"options": {"method": "luck"}}), (422, "options.method")),
         (("GET", f"jobs/{10**30}"), (422, "job")),
         (("GET", "documents/a%00"), (422, "id")),

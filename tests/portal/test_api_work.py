@@ -80,6 +80,7 @@ def test_events_and_topics_lead_to_their_documents(call):
     assert call("GET", f"events/{strike['id']}") == strike
     assert call.ids("documents", event=strike["id"]) == ["strike", "reprint", "more"]
     assert call.ids("topics", limit=1, since="2026-03-04") == [strike["topic"], comet["topic"]]
+    assert call.ids("topics", since="9999-12-31", until="0001-01-01") == []
     assert call.ids("topics", q="comet") == [comet["topic"]]
     assert call("GET", f"topics/{comet['topic']}")["first_story"] == "comet"
 
