@@ -46,7 +46,7 @@ class Keeper:
     def identify(self, path: str, file: IO[bytes], cells: Cells) -> tuple[str, str]:
         """The key of the file's document, and the file's digest."""
         file.seek(0)
-        digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
         key = str(cells.get("id") or "") or self._known(path, digest, cells)
         return key or f"{path[-KEY_PREFIX:]}#{digest[:10]}", digest
 

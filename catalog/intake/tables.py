@@ -160,12 +160,13 @@ def columns_of(sample: list[readers.Cells]) -> tuple[str, ...]:
 
 
 def lone_text(sample: list[readers.Cells]) -> dict[str, str]:
-    """The only column with anything in it is the text, whatever its name, if it holds words."""
+    """The only column with anything in it is the text, whatever its name, if it is mostly words."""
     filled = columns_of([{name: one for name, one in row.items() if one} for row in sample])
     if len(filled) != 1 or fields_of(filled) or holds_words(columns_of(sample)):
         return {}
     cells = (row.get(filled[0]) for row in sample)
-    return {"text": filled[0]} if any(isinstance(c, str) and _WORD.search(c) for c in cells) else {}
+    wordy = sum(isinstance(cell, str) and bool(_WORD.search(cell)) for cell in cells)
+    return {"text": filled[0]} if 2 * wordy > len(sample) else {}
 
 
 def mapped(name: str, rows: Rows, layout: Layout, is_strict: bool = True) -> Rows:

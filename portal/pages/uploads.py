@@ -23,7 +23,7 @@ from portal.pipeline import request_import
 
 SHOWN_ROWS, SHOWN_COLUMNS = 3, 200
 FIELDS = {
-    "": _("Other, kept as it is"),
+    "": _("Extra detail"),
     "title": _("Title"),
     "text": _("Text"),
     "published": _("Date"),

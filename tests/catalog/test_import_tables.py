@@ -121,6 +121,10 @@ def test_a_single_column_is_the_text_whatever_its_name(desk, heading):
     assert [row["text"] for row in desk.export().values()] == TEXTS
 
 
+def test_a_single_column_of_numbers_is_no_text(desk):
+    assert "no column is named" in desk.load("Price\n12\n15\n19\n", "a.csv").error
+
+
 def test_keywords_serve_as_the_text_but_replace_no_body(desk):
     desk.load('id,제목,키워드\n1,금리 동결,"한국은행,금리"\n', "a.csv")
     assert desk.document("1").text == "한국은행, 금리" and desk.search("한국은행") == ["1"]
