@@ -1,6 +1,7 @@
 """Batch add through the API beside the import command's job, each with the whole pipeline."""
 
 import json
+from functools import partial
 from unittest.mock import patch
 
 from django.test import override_settings
@@ -11,15 +12,15 @@ from tests.benchmarks.measuring import Comparison, read_set
 from tests.benchmarks.pipeline import best, import_seconds, ready_desk, seconds
 from tests.caller import Caller
 
-BATCH = 500  # documents in one request
+BATCHES = (2000, 500)  # documents in a request, each of which costs a pass of the pipeline
 
 
-def api_seconds(rows, query):
+def api_seconds(rows, query, size):
     desk = ready_desk(rows, query)
     call = Caller(desk.member(Role.EDITOR), f"/api/corpora/{desk.corpus.name}/")
     bodies = [
         json.dumps({"documents": batch}, ensure_ascii=False).encode()
-        for batch in chunked(rows, BATCH)
+        for batch in chunked(rows, size)
     ]
 
     def send():
@@ -39,12 +40,12 @@ def api_seconds(rows, query):
 
 def measure():
     rows, query = read_set("streams/reuters-1987"), "oil OR cocoa"
+    command, *taken = best(
+        partial(import_seconds, rows, query),
+        *(partial(api_seconds, rows, query, size) for size in BATCHES),
+    )
+    note = f"streams/reuters-1987, {len(rows):,} documents"
     return [
-        Comparison(
-            "Batch add through the API",
-            "galpi import",
-            *best(lambda: api_seconds(rows, query), lambda: import_seconds(rows, query)),
-            0.5,
-            f"streams/reuters-1987, {len(rows):,} documents, {BATCH} to a request",
-        )
+        Comparison(f"API, {size:,} to a request", "galpi import", api, command, 0.5, note)
+        for size, api in zip(BATCHES, taken, strict=True)
     ]
