@@ -1,5 +1,6 @@
 """Sequence numbers: the order in which documents go through the pipeline."""
 
+from array import array
 from statistics import median_low
 
 from django.db.models import F, Min, Q
@@ -26,19 +27,22 @@ def admit(origin: Import, only: list[int] | None = None) -> None:
     waiting = corpus.documents.filter(sequence=None)
     if only is not None:
         waiting = waiting.filter(Q(pk__in=rows.among(only)) | Q(duplicate_of__in=rows.among(only)))
-    ordered = list(
-        waiting.order_by(F("published").asc(nulls_last=True), "pk").values_list("pk", "published")
-    )
-    days = [published.timestamp() / SECONDS_A_DAY for _, published in ordered if published]
+    by_date = waiting.order_by(F("published").asc(nulls_last=True), "pk")
+    ordered, days = array("q"), array("d")  # 16 bytes for a document, however large the import
+    for pk, published in by_date.values_list("pk", "published").iterator():
+        ordered.append(pk)
+        if published:
+            days.append(published.timestamp() / SECONDS_A_DAY)
     if undated := len(ordered) - len(days):
         latest = corpus.documents.exclude(sequence=None).order_by("-sequence")
-        neighbours = days[-NEIGHBOURS:]
+        neighbours = list(days[-NEIGHBOURS:])
         if len(neighbours) < 3:  # too few to outvote a wrong date, so the corpus has a say
             neighbours += latest.values_list("day", flat=True)[: 3 if days else NEIGHBOURS]
-        days += [median_low(neighbours or [0.0])] * undated
+        days += array("d", [median_low(neighbours or [0.0])]) * undated
     first = cursor_of(corpus).admitted + 1
-    numbered = ((first + at, days[at], pk) for at, (pk, _) in enumerate(ordered))
-    rows.update(Document, ["sequence", "day"], numbered)
+    numbered = ((first + at, days[at], pk) for at, pk in enumerate(ordered))
+    for chunk in rows.chunked(numbered):
+        rows.update(Document, ["sequence", "day"], chunk)
     origin.last_sequence = first + len(ordered) - 1
     origin.save()
     Cursor.objects.filter(corpus=corpus).update(admitted=origin.last_sequence)
