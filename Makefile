@@ -1,13 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALLED := .venv/installed$(if $(EXTRAS),-$(EXTRAS))
+COMMA := ,
 
 .PHONY: install demo test lint benchmark
 
-install: .venv/installed
+install: $(INSTALLED)
 
-.venv/installed: pyproject.toml constraints.txt
+$(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev$(if $(EXTRAS),$(COMMA)$(EXTRAS))]'
 	touch $@
 
 demo: install

@@ -8,6 +8,7 @@ USAGE = """usage: galpi VERB [options]
 
   serve     run the portal; add --demo for a sample to look around in
   import    store files and take them through the pipeline
+  feeds     add, import, export, list and poll feeds
   train     learn from the labels and file the corpus
   cluster   group the corpus, to see what it holds
   evaluate  measure quality on a labelled file

@@ -17,6 +17,7 @@ from catalog.intake import importing
 from catalog.jobs.models import Job
 from catalog.jobs.queue import LONG, SHORT, Task
 from catalog.jobs.running import Run
+from catalog.meaning.embedding import embed
 from catalog.search.copies import fold_copies
 from catalog.search.index import Index
 from catalog.topics import regrouping
@@ -34,6 +35,7 @@ ADVANCE = Task("portal.pipeline.advance", gettext_noop("File and group documents
 
 def process(batch: Batch) -> None:
     analyse(batch)
+    embed(batch)
     fold_copies(batch)
     file_documents(batch)
     if batch.corpus.is_stream:
@@ -47,6 +49,7 @@ def process(batch: Batch) -> None:
 def revisit(batch: Batch) -> None:
     """Go over processed documents again, after the model or the corpus's words have changed."""
     analyse(batch)
+    embed(batch)
     file_documents(batch)
     match_profiles(replace(batch, entries=[e for e in batch.entries if e.id in batch.changed]))
 

@@ -15,6 +15,7 @@ from catalog.filing.models import published
 from catalog.filing.training import is_due
 from catalog.jobs.models import ACTIVE, State
 from catalog.jobs.queue import NETWORK, sweep
+from catalog.meaning import embedding
 from portal.alerts.sending import request_sending
 from portal.celery import dispatch
 from portal.changes.documents import request_expiry
@@ -45,6 +46,7 @@ def tick() -> None:
     request_polling()
     for corpus in Corpus.objects.all():
         request_expiry(corpus)
+        embedding.request_if_behind(corpus)
         if _needs_revisit(corpus):
             ADVANCE.request(corpus.pk)
         elif corpus.jobs.filter(state__in=ACTIVE).exclude(queue=NETWORK).exists():

@@ -18,6 +18,9 @@ gc.set_threshold(50_000)
 PACKAGE = Path(__file__).parent
 DATA_FOLDER = open_folder()
 PUBLIC_URL = os.environ.get("GALPI_URL", "").rstrip("/")
+MEANING_MODEL = os.environ.get("GALPI_MODEL") or (
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+)
 REDIS_URL = os.environ.get("REDIS_URL", "")
 
 DEBUG = False
@@ -41,6 +44,7 @@ INSTALLED_APPS = [
     "catalog.jobs",
     "catalog.corpus",
     "catalog.taxonomy",
+    "catalog.meaning",
     "catalog.search",
     "catalog.filing",
     "catalog.topics",

@@ -14,3 +14,15 @@ def galpi(tmp_path):
 
     with Installation(tmp_path) as installation:
         yield installation
+
+
+@pytest.fixture
+def polyglot(desk):
+    """A desk with meaning switched on, by the real model."""
+    from catalog.meaning import embedding
+    from portal.management.verb import check, run_job
+    from tests.shared import needs_meaning
+
+    needs_meaning()
+    check(run_job(embedding.switch(desk.corpus, True)))
+    return desk

@@ -30,3 +30,9 @@ def set_path(name):
 def read_set(name):
     with gzip.open(set_path(name), "rt", encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
+
+
+def needs_meaning():
+    from catalog.meaning.encoding import is_installed
+
+    return is_installed() or missing("the meaning extra is not installed")

@@ -1,6 +1,6 @@
 """A batch of documents on its way through the pipeline, and its first stage, analysis."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -28,6 +28,7 @@ class Entry:
     tokens: Tokens
     version: str | None  # of its analysis
     categories: set[int] = field(default_factory=set)  # after filing; ancestors included
+    vector: bytes = b""  # of its meaning, if the corpus has that switched on
 
 
 @dataclass
@@ -56,6 +57,14 @@ class Batch:
             if characters > MOST_CHARACTERS:
                 break
         return cls(corpus, entries)
+
+    @classmethod
+    def each(cls, corpus: Corpus, documents: QuerySet[Document]) -> Iterator["Batch"]:
+        """All of the documents, in sequence."""
+        last, ordered = 0, documents.order_by("sequence")
+        while (batch := cls.load(corpus, ordered.filter(sequence__gt=last))).entries:
+            last = batch.entries[-1].sequence
+            yield batch
 
     @property
     def ids(self) -> list[int]:

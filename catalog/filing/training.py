@@ -30,10 +30,8 @@ IS_LABELLED = Q(is_complete=True) | Exists(Label.objects.filter(document=OuterRe
 
 def batches(corpus: Corpus, documents: QuerySet[Document]) -> Iterator[Batch]:
     """In sequence, with tokens even for those that the pipeline has not reached."""
-    last, ordered = 0, documents.order_by("sequence")
-    while (batch := Batch.load(corpus, ordered.filter(sequence__gt=last))).entries:
+    for batch in Batch.each(corpus, documents):
         analyse(batch)
-        last = batch.entries[-1].sequence
         yield batch
 
 

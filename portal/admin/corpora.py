@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.db import transaction
 from django.db.models import QuerySet
@@ -9,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from catalog.corpus.access import corpora_of, runs_the_site
 from catalog.corpus.models import Corpus, Membership, Role
+from catalog.meaning import embedding, encoding
 from portal.admin.roles import ByRole
 from portal.celery import dispatch
 from portal.changes import corpora
@@ -19,13 +21,33 @@ class MemberInline(ByRole, admin.TabularInline):
     model, role, extra = Membership, Role.ADMINISTRATOR, 1
 
 
+class CorpusForm(forms.ModelForm):
+    meaning = forms.BooleanField(
+        label=_("Reach across languages"),
+        required=False,
+        help_text=_(
+            "Filing, events, profiles, search and clusters also go by meaning. Galpi downloads a "
+            "model of about 500 MB, and reads every document with it."
+        ),
+    )
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.initial["meaning"] = bool(self.instance.pk) and encoding.is_on(self.instance)
+
+    def clean_meaning(self) -> bool:
+        if self.cleaned_data["meaning"]:
+            embedding.check_installed()
+        return self.cleaned_data["meaning"]
+
+
 class CorpusAdmin(ByRole, admin.ModelAdmin):
-    role = Role.ADMINISTRATOR
+    role, form = Role.ADMINISTRATOR, CorpusForm
     list_display = ["name", "description", "kind", "is_public"]
     fieldsets = [
         (None, {"fields": ["name", "description", "kind", "labelling", "time_zone", "is_public"]}),
         (_("Events"), {"fields": ["breadth", "detector", "threshold"]}),
-        (_("Words"), {"fields": ["synonyms", "stop_words", "names"]}),
+        (_("Words"), {"fields": ["meaning", "synonyms", "stop_words", "names"]}),
         (_("Retention"), {"fields": ["retention"]}),
     ]
     inlines = [MemberInline]
@@ -42,6 +64,8 @@ class CorpusAdmin(ByRole, admin.ModelAdmin):
 
     def save_model(self, request: HttpRequest, obj: Corpus, form: Any, change: bool) -> None:
         corpora.save(obj)
+        if "meaning" in form.changed_data:
+            embedding.switch(obj, form.cleaned_data["meaning"], request.user)
         if change and {"synonyms", "stop_words", "names"} & set(form.changed_data):
             ADVANCE.request(obj.pk, request.user)
             transaction.on_commit(dispatch)

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from ninja import Query
 from pydantic import Field
 
+from catalog.search import abroad
 from catalog.search.finding import Finder
 from engine.search.expansion import expansion
 from engine.search.query import QueryError
@@ -16,6 +17,8 @@ from portal.api.narrowing import Narrowing
 from portal.api.paging import Page, Paging
 from portal.api.routes import Routes
 from portal.api.values import Text
+
+ABROAD = 10
 
 router = Routes("Search")
 
@@ -29,6 +32,7 @@ class Search(Paging, Narrowing):
 class Found(Page[Document]):
     total: int = Field(description="Matches, copies included.")
     partial_matches: list[Document] = Field(description="They fill up a short first page.")
+    by_meaning: list[Document] = Field(description="In other languages; on the first page.")
 
 
 @router.get("/search", auth=ANYONE, response=Found)
@@ -49,10 +53,12 @@ def search(request: Call, given: Query[Search]) -> Any:
 
     ids, cursor = given.ranked(request, best)
     partial = [] if given.cursor else partial[: given.limit - len(ids)]
-    rows = described(request.corpus, ids + partial)
+    others = [] if given.cursor else abroad.search(finder, text, *given.limits(finder), most=ABROAD)
+    rows = described(request.corpus, list(dict.fromkeys(ids + partial + others)))
     return {
         "items": [rows[pk] for pk in ids if pk in rows],
         "partial_matches": [rows[pk] for pk in partial if pk in rows],
+        "by_meaning": [rows[pk] for pk in others if pk in rows],
         "total": total,
         "next": cursor,
     }

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from catalog.clicks import recording
 from catalog.corpus.models import Corpus, Document, Role
+from catalog.search import abroad
 from catalog.search.finding import Finder
 from catalog.taxonomy.standing import standings
 from catalog.taxonomy.tree import Tree
@@ -29,6 +30,7 @@ from portal.pages.page import Page, corpus_page, next_address, offer_undo, show
 from portal.profiles.models import Match
 
 SIMILAR, COPIES = 5, 50
+ABROAD = 2  # similar documents in each other language
 
 
 def _follow_search(request: HttpRequest, marker: Finder, found: Document) -> None:
@@ -71,6 +73,7 @@ def document(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
         corpus,
         "documents/document.html",
         document=found,
+        abroad=cards(finder, abroad.similar(finder, found, ABROAD)),
         is_saved=found.saves.filter(user__in=[request.user.pk]).exists(),
         language=text.language,
         metadata=list(found.metadata.items()),

@@ -17,6 +17,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from catalog.corpus.access import corpora_of, has_role
 from catalog.corpus.models import Corpus, Role
 from catalog.jobs.models import ACTIVE
+from catalog.jobs.queue import NETWORK
 from portal.changes.models import Edit
 
 View = Callable[..., HttpResponse]
@@ -54,7 +55,7 @@ def show(request: HttpRequest, corpus: Corpus, template: str, **context: Any) ->
         "is_textbook": cache(
             corpus.trained_models.filter(is_published=True, options__preset="textbook").exists
         ),
-        "is_busy": corpus.jobs.filter(state__in=ACTIVE).exists(),
+        "is_busy": corpus.jobs.filter(state__in=ACTIVE).exclude(queue=NETWORK).exists(),
     }
     return render(request, template, frame | context)
 

@@ -7,6 +7,7 @@ from tantivy import Query
 
 from catalog.clicks.reading import related_searches
 from catalog.corpus.models import Corpus
+from catalog.search import abroad
 from catalog.search.finding import Finder
 from engine.search.expansion import expansion, related_to, telling_words
 from engine.search.query import QueryError, Some, as_word, widened
@@ -17,6 +18,7 @@ from portal.pages.result_groups import grouped
 from portal.pages.search_options import ExpertForm
 
 RELATED, SEARCHES, OWN_WORDS = 6, 5, 5  # beside the results
+ABROAD = 6
 
 
 def _related(finder: Finder, text: str, query: Query, measure: str) -> list[dict[str, str]]:
@@ -59,8 +61,12 @@ def search(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         groups = grouped(request, finder, text, results.top)
         if groups.chosen is not None:
             shown, partial = page.take(groups.chosen), []
+        is_first = page.number == 1 and groups.chosen is None
+        by_meaning = abroad.search(finder, text, narrowing.query, most=ABROAD) if is_first else []
+        by_meaning = [pk for pk in by_meaning if pk not in shown + partial]
         beside = {
             "grouped": groups,
+            "abroad": cards(Finder(corpus, finder.reader), by_meaning),
             "related": _related(finder, text, query, expert.relation),
             "searches": related_searches(corpus, text, results.top + partial)[:SEARCHES],
             "own_words": [(w, as_word(w)) for w in telling_words(finder, text)[:OWN_WORDS]],

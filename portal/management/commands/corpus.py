@@ -4,8 +4,9 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError, CommandParser
 
 from catalog.corpus.models import Corpus
+from catalog.meaning import embedding, encoding
 from portal.changes import corpora
-from portal.management.verb import Verb, corpus_named, run_job
+from portal.management.verb import Verb, check, corpus_named, run_job
 from portal.pipeline import ADVANCE
 
 SETTINGS = (
@@ -48,6 +49,9 @@ class Command(Verb):
             help="reading without login",
         )
         parser.add_argument("--retention", type=int, metavar="DAYS", help="0 keeps all documents")
+        parser.add_argument(
+            "--meaning", type=switch, metavar="on|off", help="reach across languages (an extra)"
+        )
         for name in ("synonyms", "stop-words", "names"):
             parser.add_argument(f"--{name}", metavar="LINES", help="replaces the whole list")
         parser.add_argument("--remove", action="store_true", help="delete it, with all it holds")
@@ -56,9 +60,11 @@ class Command(Verb):
         changes = {key: options[key] for key in SETTINGS if options[key] is not None}
         try:
             Corpus(**changes).clean_fields(exclude=["name"])
+            if options["meaning"]:
+                embedding.check_installed()
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from None
-        corpus = corpus_named(name, create=bool(changes))
+        corpus = corpus_named(name, create=bool(changes) or options["meaning"] is not None)
         if remove:
             corpora.remove(corpus)
             self.emit({"name": name, "removed": True})
@@ -67,5 +73,9 @@ class Command(Verb):
             vars(corpus).update(changes)
             corpora.save(corpus)
             run_job(ADVANCE.request(corpus.pk))
+        if options["meaning"] is not None and (job := embedding.switch(corpus, options["meaning"])):
+            check(run_job(job))
         settings = {key: getattr(corpus, key) for key in ("name", *SETTINGS)}
-        self.emit(settings | {"documents": corpus.documents.count()})
+        self.emit(
+            settings | {"meaning": encoding.is_on(corpus), "documents": corpus.documents.count()}
+        )

@@ -8,7 +8,7 @@ from catalog.corpus.models import Corpus
 from catalog.export.rows import ids_of
 from catalog.intake.errors import BadRow
 from catalog.intake.readers import Cells
-from catalog.search import textbook
+from catalog.search import abroad, textbook
 from catalog.search.finding import Finder
 from catalog.search.index import Index
 from engine.classify.settings import PRESETS, BadSetting, Settings, all_options
@@ -93,6 +93,8 @@ class Command(CorpusVerb):
             except QueryError as error:
                 raise CommandError(f"{place}: {error}" if place else str(error)) from None
             answer = {"id": name, "results": ids_of(found.matches + found.partial_matches)}
+            if by_meaning := abroad.search(finder, text, most=limit):
+                answer["by_meaning"] = ids_of(by_meaning)
             self.emit(answer | ({"added": added} if is_expanded else {}))
 
     def rank_by_the_book(

@@ -1,0 +1,1 @@
+"""The `meaning` extra: a vector for each document, the same in every language."""

@@ -1,0 +1,65 @@
+"""The model that this installation uses, if the extra is installed. Cheap to import."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from platformdirs import user_cache_path
+
+from catalog.corpus.models import Corpus
+from catalog.jobs.running import JobError
+from catalog.meaning.models import Space
+
+if TYPE_CHECKING:
+    from engine.arrays import Floats
+    from engine.vectors.meaning import Encoder
+
+LIBRARIES = ("sentence_transformers", "onnx", "onnxruntime", "usearch")
+EXPORT = 1  # raise it when a model is converted differently
+
+_loading = Lock()
+
+
+@cache
+def is_installed() -> bool:
+    return all(map(find_spec, LIBRARIES))
+
+
+def is_on(corpus: Corpus) -> bool:
+    return is_installed() and Space.objects.filter(corpus=corpus, is_on=True).exists()
+
+
+def model_name() -> str:
+    """Vectors, and whatever was learned from them, hold only for the model of this name."""
+    return str(settings.MEANING_MODEL)
+
+
+def encoder() -> "Encoder":
+    """Raises `JobError` if the model cannot be had."""
+    with _loading:
+        return _load(model_name())
+
+
+@cache
+def _load(name: str) -> "Encoder":
+    from engine.vectors.meaning import Encoder, NoModel
+
+    key = hashlib.sha256(f"{EXPORT} {name}".encode()).hexdigest()[:12]
+    try:
+        return Encoder(name, user_cache_path("galpi") / f"{Path(name).name}-{key}")
+    except (NoModel, OSError) as error:
+        cause = str(error).rstrip(".")
+        raise JobError(f"The model {name} (GALPI_MODEL) cannot be loaded: {cause}.") from None
+
+
+def encode(texts: Sequence[str]) -> "Floats":
+    """Unit rows for texts that are not stored, such as a query or a category's description."""
+    from engine.text.tokens import Text
+    from engine.vectors.meaning import directions, opening
+
+    return directions(encoder()([opening(Text(text=one)) for one in texts]))
