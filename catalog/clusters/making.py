@@ -69,8 +69,7 @@ def make(
             sequence, made.is_ready = made.sequence, not rest
             made.save()
             run.report(result=_result(made) if made.is_ready else {})
-    for old in storing.rivals(made)[KEPT[Kind(kind)] :]:
-        storing.remove(old)
+    storing.prune(made, KEPT[Kind(kind)])
 
 
 def _result(made: Clustering) -> dict[str, Any]:

@@ -39,6 +39,11 @@ class Outline:
             sizes.update(dict.fromkeys(list(lineage(leaf, self.parents)) or [None], count))
         return sizes
 
+    def filled(self, position: int | None) -> list[Cluster]:
+        """Its children, largest first, less those whose documents have all been deleted."""
+        found = (one for one in self.children[position] if self.sizes[one.position])
+        return sorted(found, key=lambda one: -self.sizes[one.position])
+
     def members(self, position: int | None) -> QuerySet[Placement]:
         """The most typical first."""
         own = self.clustering.placements.filter(leaf__in=rows.among(self.leaves(position)))

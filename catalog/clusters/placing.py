@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import UUID
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from engine.cluster.model import Model
 
 PARTS = ("model", "map")
+STAYING = 0.7  # of its former closeness, which a corrected document keeps
 
 
 class Place(NamedTuple):
@@ -76,5 +78,27 @@ def join_clusters(batch: Batch) -> None:
     if clustering:
         originals = [entry for entry in batch.entries if not entry.duplicate_of]
         items = [Item(e.id, e.tokens, e.source, e.day, frozenset(e.categories)) for e in originals]
-        found = assign(clustering, items)
-        batch.writes.append(lambda: store(clustering, found, batch.ids))
+        staying = _staying(clustering, items)
+        found = assign(clustering, [item for item in items if item.id not in staying])
+        moving = [pk for pk in batch.ids if pk not in staying]
+        batch.writes.append(lambda: store(clustering, found, moving))
+
+
+def _staying(clustering: Clustering, items: Sequence[Item]) -> set[int]:
+    """Edited documents that are about as close to their cluster as before, or that were paired."""
+    placed = clustering.placements.filter(document__in=rows.among(item.id for item in items))
+    found = placed.exclude(leaf=None).values_list("document", "leaf", "closeness")
+    if not (former := {pk: place for pk, *place in found}):
+        return set()
+    edited, (model, _) = (
+        [i for i in items if i.id in former],
+        _load(clustering, clustering.corpus.uuid),
+    )
+    centroids = model.centroids[[former[item.id][0] for item in edited]]
+    now = model.assign(edited).vectors.multiply(centroids).sum(axis=1).tolist()
+    paired = set(chain.from_iterable(clustering.corpus.pairings.values_list("first", "second")))
+    return {
+        item.id
+        for item, closeness in zip(edited, now, strict=True)
+        if item.id in paired or closeness >= STAYING * former[item.id][1]
+    }

@@ -28,7 +28,8 @@ def title_of(scope: Scope, tree: Tree, language_name: Callable[[str], str] = str
     period = f"{scope.get('since', '')} – {scope.get('until', '')}".strip()
     parts: list[Any] = [
         scope.get("q"),
-        "category" in scope and tree.paths.get(scope["category"], _("Not filed")),
+        "category" in scope
+        and tree.paths.get(scope["category"], "?" if scope["category"] else _("Not filed")),
         "topic" in scope and _("One topic"),
         scope.get("source"),
         "language" in scope and language_name(scope["language"]),

@@ -118,6 +118,16 @@ def _inherit(made: Clustering, clusters: list[Cluster], leaves: dict[int, int | 
         one.number = number
 
 
+def prune(made: Clustering, kept: int) -> None:
+    """Beyond the newest few, one stays only as the last to hold a name that somebody gave."""
+    held = set[int]()
+    for age, one in enumerate(rivals(made)):
+        named = set(one.clusters.exclude(given_name="").values_list("number", flat=True))
+        if age >= kept and named <= held:
+            remove(one)
+        held |= named
+
+
 def remove(clustering: Clustering) -> None:
     for part in placing.PARTS:
         blobs.delete(clustering.corpus, clustering.blob(part))

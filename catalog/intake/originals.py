@@ -1,6 +1,7 @@
 """Files that are one document each: which document that is, and the file as it came."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import IO, Any
@@ -14,6 +15,7 @@ from catalog.intake.bulletins import KEY_PREFIX, SAME_STORY, grams
 from catalog.intake.readers import Cells
 
 COMPARED = 200_000  # characters of two texts that tell whether one corrects the other
+CORRECTED = 0.1  # of its numbers, which a correction may replace
 
 
 def current(document: Document) -> Original | None:
@@ -27,8 +29,13 @@ def content(original: Original) -> Iterator[bytes]:
 
 
 def _likeness(cells: Cells, title: str, text: str) -> float:
-    ours = grams(str(cells.get("title") or ""), str(cells.get("text") or "")[:COMPARED])
-    theirs = grams(title, text[:COMPARED])
+    """0 if its numbers differ, as in next month's report from the same template."""
+    new = str(cells.get("title") or ""), str(cells.get("text") or "")[:COMPARED]
+    old = title, text[:COMPARED]
+    a, b = (set(re.findall(r"\d+", " ".join(parts))) for parts in (new, old))
+    if min(len(a - b), len(b - a)) > CORRECTED * len(b):
+        return 0
+    ours, theirs = grams(*new), grams(*old)
     return len(ours & theirs) / max(len(ours | theirs), 1)
 
 

@@ -92,7 +92,8 @@ def await_clustering(request: Call, job: Number) -> Any:
 @router.get("/clusterings/{clustering}/clusters", auth=ANYONE, response=Page[Cluster])
 def list_clusters(request: Call, clustering: Number, paging: Query[Paging]) -> Any:
     outline = Outline(one(_visible(request), "clustering", pk=clustering))
-    found, cursor = paging.ordered(request, outline.clustering.clusters, "position")
+    filled = outline.clustering.clusters.filter(position__in=[*outline.sizes.keys() - {None}])
+    found, cursor = paging.ordered(request, filled, "position")
     items = [
         {
             "id": cluster.number,

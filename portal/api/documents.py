@@ -12,7 +12,7 @@ from catalog.export.rows import id_of, rows_of
 from catalog.intake.direct import Outcome, store_rows
 from catalog.rows import CHUNK, among
 from catalog.search.finding import Finder
-from catalog.topics import editing
+from catalog.topics import editing, regrouping
 from engine.search.index import after, all_of, having
 from portal.api import bodies
 from portal.api.access import ANYONE, EDITOR, Call, Token
@@ -106,7 +106,9 @@ def described(corpus: Corpus, ids: list[int]) -> dict[int, dict[str, Any]]:
 
 
 def _store(request: Call, rows: list[Any]) -> tuple[list[Outcome], Any]:
-    outcomes = store_rows(request.corpus, _("API, from %s") % request.user, rows)
+    outcomes = store_rows(
+        request.corpus, _("API, from %s") % request.user, rows, regroup=regrouping.rebuild
+    )
     is_changed = any(outcome.status in ("added", "updated") for outcome in outcomes)
     return outcomes, advance(request) if is_changed else None
 

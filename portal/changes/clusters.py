@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
+from catalog.clusters import scopes
 from catalog.clusters.making import CLUSTER
 from catalog.clusters.models import Cluster, Clustering, Kind
 from catalog.corpus import changelog
@@ -50,6 +52,7 @@ def pair(user: Any, documents: list[Document], is_together: bool) -> Edit:
     changelog.lock(corpus)
     before = corpus.pairings.filter(**ids).values_list("is_together", flat=True).first()
     set_pairing(corpus, ids, is_together)
+    _check_pairings(corpus)
     summary = (
         _("Clusters keep “%(a)s” and “%(b)s” together")
         if is_together
@@ -57,6 +60,18 @@ def pair(user: Any, documents: list[Document], is_together: bool) -> Edit:
     )
     names = {"a": Truncator(str(first)).chars(50), "b": Truncator(str(second)).chars(50)}
     return undo.log(corpus, user, summary % names, set_pairing, ids=ids, is_together=before)
+
+
+def _check_pairings(corpus: Corpus) -> None:
+    links, company = scopes.links(corpus), dict[int, set[int]]()
+    for a, b in links.together:
+        joined = company.get(a, {a}) | company.get(b, {b})
+        company |= dict.fromkeys(joined, joined)
+    for a, b in links.apart:
+        if b in company.get(a, ()):
+            names = {"a": corpus.documents.get(pk=a), "b": corpus.documents.get(pk=b)}
+            text = _("“%(a)s” and “%(b)s” would belong both together, through others, and apart.")
+            raise ValidationError(text % names + " " + _("Undo one of those under History first."))
 
 
 def set_pairing(corpus: Corpus, ids: dict[str, int], is_together: bool | None) -> None:

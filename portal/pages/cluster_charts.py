@@ -24,7 +24,7 @@ class Tile(NamedTuple):
     cluster: Cluster
     size: int
     hue: int
-    is_inner: bool
+    kind: str  # "split" if it holds "inner" ones
     box: list[str]  # in percent
 
 
@@ -57,23 +57,24 @@ def treemap(outline: Outline, position: int | None) -> list[Tile]:
     """Two levels, where there is room for the second."""
 
     def laid(parent: int | None, box: Box) -> Iterator[tuple[Cluster, Box]]:
-        filled = [one for one in outline.children[parent] if outline.sizes[one.position]]
-        filled.sort(key=lambda one: -outline.sizes[one.position])
+        filled = outline.filled(parent)
         return zip(filled, squarify([outline.sizes[c.position] for c in filled], box), strict=True)
 
-    def tile(cluster: Cluster, hue: int, is_inner: bool, box: Box) -> Tile:
+    def tile(cluster: Cluster, hue: int, kind: str, box: Box) -> Tile:
         shares = [
             f"{100 * part / whole:.2f}%"
             for part, whole in zip(box, (WIDTH, HEIGHT) * 2, strict=True)
         ]
-        return Tile(cluster, outline.sizes[cluster.position], hue % HUES, is_inner, shares)
+        return Tile(cluster, outline.sizes[cluster.position], hue % HUES, kind, shares)
 
     tiles = []
     for cluster, (x, y, width, height) in laid(position, (0, 0, WIDTH, HEIGHT)):
-        tiles.append(tile(cluster, cluster.position, False, (x, y, width, height)))
-        if width > 6 * HEADER and height > 4 * HEADER:
+        is_split = width > 6 * HEADER and height > 4 * HEADER and outline.children[cluster.position]
+        kind = "split" if is_split else ""
+        tiles.append(tile(cluster, cluster.position, kind, (x, y, width, height)))
+        if is_split:
             inner = laid(cluster.position, (x + 4, y + HEADER + 2, width - 8, height - HEADER - 6))
-            tiles += [tile(child, cluster.position, True, box) for child, box in inner]
+            tiles += [tile(child, cluster.position, "inner", box) for child, box in inner]
     return tiles
 
 
@@ -85,13 +86,13 @@ def chart(outline: Outline, cluster: Cluster | None) -> dict[str, Any]:
     def spot(x: float, y: float) -> tuple[int, int]:
         return round((x - left) * scale), round((y - top) * scale)
 
-    children = outline.children[position] or ([cluster] if cluster else [])
+    children = outline.filled(position) or ([cluster] if cluster else [])
     hues = {at: one.position % HUES for one in children for at in outline.leaves(one.position)}
     named = sorted(children, key=lambda one: -one.radius)[:LABELS]
     discs = [
         (one, *spot(one.x, one.y), round(one.radius * scale), top_one.position % HUES, one in named)
         for top_one in children
-        for one in [top_one, *outline.children[top_one.position]]
+        for one in [top_one, *outline.filled(top_one.position)]
     ]
     every = -(-sum(outline.sizes[one.position] for one in children) // DOTS) or 1
     drawn = outline.members(position).order_by().alias(turn=F("pk") % every).filter(turn=0)

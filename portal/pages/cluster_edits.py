@@ -52,7 +52,10 @@ def pair(request: HttpRequest, corpus: Corpus, first: int, second: int) -> HttpR
     if documents[0].original_id == documents[1].original_id:
         messages.error(request, _("Copies always share their cluster."))
     else:
-        offer_undo(request, changes.pair(request.user, documents, "together" in request.POST))
+        try:
+            offer_undo(request, changes.pair(request.user, documents, "together" in request.POST))
+        except ValidationError as error:
+            messages.error(request, error.messages[0])
         dispatch()
     return redirect(next_address(request, reverse("clusters", args=[corpus.name])))
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 
 from catalog.clusters.comparing import against_categories
@@ -48,25 +48,26 @@ def browse(
     request: HttpRequest, corpus: Corpus, pk: int | None = None, number: int | None = None
 ) -> HttpResponse:
     others = visible(request, corpus).exclude(kind=Kind.UNFILED)
-    found = (
-        get_object_or_404(visible(request, corpus), pk=pk)
-        if pk
-        else Clustering.objects.current(corpus)
-    )
+    latest = Clustering.objects.current(corpus)
+    found = visible(request, corpus).filter(pk=pk).first() if pk else latest
+    if pk and not found:  # it has made way for later ones, in which the cluster may live on
+        if not (latest and latest.pk > pk and latest.clusters.filter(number=number or 0).exists()):
+            raise Http404
+        return redirect("cluster", corpus.name, latest.pk, number)
     running = CLUSTER.jobs(corpus.pk).filter(state__in=ACTIVE).exclude(arguments__has_key="scope")
     context: dict[str, Any] = {
         "others": others[:20],
         "is_running": running.exists(),
         "tab": "browse",
     }
-    if not found:
+    if not (found and found.placements.exists()):
         return show(request, corpus, "clusters/none.html", **context)
     outline, finder, page = Outline(found), Finder(corpus), Page.of(request)
     cluster = next((one for one in outline.clusters.values() if one.number == number), None)
-    if number is not None and not cluster:
+    if number is not None and not (cluster and outline.sizes[cluster.position]):
         raise Http404
     position = cluster.position if cluster else None
-    children = sorted(outline.children[position], key=lambda one: -outline.sizes[one.position])
+    children = outline.filled(position)
     views = ["treemap", "map", "dendrogram", "documents"] if children else ["documents", "map"]
     view = request.GET.get("view") if request.GET.get("view") in [*views, "outliers"] else views[0]
     if view in ("documents", "outliers"):

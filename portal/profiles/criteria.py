@@ -9,7 +9,6 @@ from tantivy import Query
 
 from catalog.search.finding import Finder
 from engine.search.index import all_of, any_of, having
-from engine.text.characters import fold
 from portal.profiles.deliveries import Delivery
 from portal.profiles.models import Profile
 
@@ -58,6 +57,8 @@ class Criteria:
         """A query's NOTs, sources, languages and dates hold for the whole profile."""
         profile, bars = self.profile, []
         if profile.sources:
+            from engine.text.characters import fold
+
             others = all_of([], [having("source_key", *map(fold, profile.sources))])
             bars.append(Bar("source", ", ".join(profile.sources), others))
         if profile.languages:

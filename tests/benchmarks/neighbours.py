@@ -56,5 +56,5 @@ def measure():
     exact = (directions([one.tobytes() for one in vectors[1::4]]) @ queries.T).max(axis=0)
     found = np.array([max(cosine for _, cosine in hits[0]) for hits in look_up(large, queries)])
     times = best_seconds(lambda: look_up(large, queries), lambda: look_up(small, queries))
-    note = f"{QUERIES} look-ups; the graph finds the true nearest in {np.mean(found > exact - 0.002):.0%}"
+    note = f"{QUERIES} look-ups; true nearest found in {np.mean(found > exact - 0.002):.0%}"
     return [Comparison("Similar among a million", "ten thousand", *times, 1 / 3, note)]

@@ -36,7 +36,7 @@ def filed(desk):
 
 
 def test_a_file_again_adds_nothing_a_correction_updates_and_a_namesake_is_new(desk):
-    corrected = RATES.replace("3 per", "4 per")
+    corrected = RATES + " A correction."
     assert counts(desk.load(RATES, "note.txt")) == [1, 0, 0, 0]
     assert counts(desk.load(RATES, "note.txt")) == [0, 0, 1, 0]
     assert counts(desk.load(corrected, "note.txt")) == [0, 1, 0, 0]
@@ -46,6 +46,11 @@ def test_a_file_again_adds_nothing_a_correction_updates_and_a_namesake_is_new(de
     assert [b"".join(originals.content(one)).decode() for one in kept] == [corrected, FINAL]
     documents.delete(desk.corpus, desk.corpus.documents.values_list("pk", flat=True))
     assert not Piece.objects.exists()
+
+
+def test_next_months_report_from_the_same_template_overwrites_nothing(desk):
+    desk.load(RATES, "report.txt")
+    assert counts(desk.load(RATES.replace("3 per", "4 per"), "report.txt")) == [1, 0, 0, 0]
 
 
 def test_like_files_of_one_name_in_different_folders_stay_apart(desk):

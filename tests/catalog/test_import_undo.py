@@ -59,9 +59,9 @@ def test_undoing_an_import_spares_what_has_changed_since(desk):
 
 def test_undoing_a_correction_brings_the_former_file_back(desk):
     desk.load(RATES, "a.txt")
-    undo(desk.load(RATES.replace("3 per", "4 per"), "a.txt"))
+    undo(desk.load(RATES + " A correction.", "a.txt"))
     document = desk.corpus.documents.get()
-    assert "3 per" in document.text
+    assert "correction" not in document.text
     assert b"".join(originals.content(originals.current(document))) == RATES.encode()
 
 

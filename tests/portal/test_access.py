@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from catalog.clusters.making import CLUSTER
 from catalog.corpus.models import Role
+from catalog.feeds.following import add as add_feed
 from catalog.filing import comparing
 from catalog.filing.comparing import COMPARE
 from engine.evaluate.sweeps import Trial
@@ -12,6 +13,7 @@ from portal.accounts.models import User
 from portal.briefings.models import Briefing
 from portal.changes import labelling
 from portal.management.verb import run_job
+from portal.pipeline import IMPORT
 from portal.profiles import following
 from tests.desk import Desk
 from tests.news import labelled, overnight
@@ -20,7 +22,8 @@ ANYONE, OWNER = "anyone who may read", "a signed-in reader"
 # Each route: who gets in, and what its address names. A star marks those that take a POST.
 ROUTES = {
     ANYONE: """home search categories category:category events event:event topics topic:topic
-        first-stories document:document why:document link bulletin:bulletin term needs clusters
+        first-stories document:document why:document link bulletin:bulletin
+        term needs original:document clusters
         compare-clusterings clustering:clustering cluster:clustering:number""",
     OWNER: """profiles new-profile inbox:profile edit-profile:profile *mark-read:profile
         *delete-profile:profile *follow:kind:event choose-story:document *vote:profile:document
@@ -35,7 +38,8 @@ ROUTES = {
         models model:version *publish:version policies policy:category review *review-decide compare
         *start-comparison *stop-comparison comparison:comparison export-comparison:comparison
         comparison-run:comparison:run *regroup-event:event *regroup-topic:topic proposals
-        delete-document:document *upload-clicks
+        delete-document:document *upload-clicks feeds feeds-opml feed:feed *feed-act:feed
+        preview-upload:origin import-report:import_job undo-import:import_job
         *pair:document:other *rename-cluster:clustering:number make-category:clustering:number
         *dismiss-proposal:clustering:number""",
     Role.ADMINISTRATOR: "breadth",
@@ -52,7 +56,12 @@ def visit(desk, client, monkeypatch):
     desk.train()
     document, sport = desk.document("comet"), desk.category("Sport")
     clustered = run_job(CLUSTER.request(desk.corpus.pk, options={"clusters": 2}))
+    origin = document.origin
+    origin.originals.create(corpus=desk.corpus, document=document, name="a.txt", size=0)
     ids = {
+        "origin": origin.pk,
+        "import_job": IMPORT.jobs(desk.corpus.pk).first().pk,
+        "feed": add_feed(desk.corpus, "https://example.org/rss")[0].pk,
         "clustering_job": clustered.pk,
         "clustering": clustered.result["clustering"],
         "number": 1,
@@ -79,7 +88,7 @@ def visit(desk, client, monkeypatch):
             )
         client.force_login(user) if user else client.logout()
         address = reverse(name, args=[corpus, *map(ids.get, named)])
-        form = {"category": sport.pk, "verdict": "yes", "a": document.pk}
+        form = {"category": sport.pk, "verdict": "yes", "a": document.pk, "action": "pause"}
         response = (client.post if route[0] == "*" else client.get)(
             address, form if name != "review" else {}
         )
@@ -114,7 +123,7 @@ def test_an_open_corpus_admits_anonymous_readers_to_reading_alone(desk, visit):
 def test_nothing_is_reached_through_another_corpus_or_by_another_user(desk, visit):
     outsider = Desk("other").member(Role.ADMINISTRATOR)
     for route in NEEDS:
-        if ":" in route or route == "link":
+        if (":" in route and route != "export:format") or route == "link":
             assert visit(route, outsider, corpus="other") == 404, route
         if {"profile", "briefing", "item"} & set(route.split(":")[1:]):
             assert visit(route, desk.member(Role.EDITOR), desk.member(Role.READER)) == 404, route

@@ -126,6 +126,7 @@ def test_an_administrator_edits_words_and_members(desk, client, admin_user):
         "breadth": 0,
         "detector": "adaptive",
         "threshold": 0.2,
+        "retention": 0,
         "time_zone": "UTC",
         "synonyms": "comet, meteor",
     }

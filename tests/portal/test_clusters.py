@@ -5,13 +5,14 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from catalog.clusters import proposals, scopes
+from catalog.clusters import making, proposals, scopes
 from catalog.clusters.making import CLUSTER
 from catalog.clusters.models import Cluster, Clustering, Placement
 from catalog.corpus.models import Role
 from catalog.jobs.running import finish
 from engine.cluster.settings import Settings
 from portal import pipeline
+from portal.changes import documents
 from portal.management.verb import check, run_job
 from portal.pages.cluster_charts import squarify
 from tests.desk import Desk
@@ -204,3 +205,32 @@ def test_unfiled_themes_are_proposed_and_become_a_category_or_are_dismissed(desk
         address[1]
     ]
     assert Cluster.objects.filter(is_dismissed=True).count() == 2
+
+
+def test_a_given_name_outlasts_corrections_and_many_trials(desk, client, editor, monkeypatch):
+    monkeypatch.setitem(making.KEPT, "whole", 2)
+    first, made, before = cluster(desk), cluster(desk), by_theme(desk)
+    post(client, "rename-cluster", made.pk, before["law"], name="Courts")
+    desk.load([row | {"text": row["text"] + " corrected"} for row in rows()])
+    for _ in range(3):
+        cluster(desk, clusters=1)
+    again = cluster(desk)
+    assert by_theme(desk) == before and desk.corpus.clusterings.count() == 2
+    moved = get(client, "cluster", first.pk, before["law"])["Location"]
+    assert str(again.pk) in moved and ">Courts</h1>" in client.get(moved).text
+
+
+def test_a_pair_that_contradicts_earlier_ones_is_refused(desk, client, editor):
+    a, b, c = (desk.document(f"law-{n}").pk for n in range(3))
+    for pair in ((a, b), (b, c)):
+        post(client, "pair", *pair, together="")
+    assert "both together" in post(client, "pair", a, c).text and desk.corpus.pairings.count() == 2
+
+
+def test_a_cluster_whose_documents_were_deleted_is_shown_nowhere(desk, client, editor):
+    made, law = cluster(desk), by_theme(desk)["law"]
+    gone = desk.corpus.documents.filter(key__startswith="law")
+    documents.delete(desk.corpus, list(gone.values_list("pk", flat=True)))
+    for view in ("treemap", "map", "dendrogram"):
+        assert f"/clusters/{made.pk}/{law}/" not in get(client, "clusters", view=view).text
+    assert get(client, "cluster", made.pk, law).status_code == 404

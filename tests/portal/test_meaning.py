@@ -24,6 +24,7 @@ TEXTS = {
     "comet-zh": "天文学家拍摄到一颗有两条尾巴的彗星。",
     "soup-ru": "Сварите картофель с луком и добавьте в суп сливки.",
 }
+COMET = "Астрономы сфотографировали комету с двумя хвостами."
 ROWS = [item(key, "", text, source=key[-2:]) for key, text in TEXTS.items()]
 
 
@@ -68,9 +69,7 @@ def test_search_and_similar_documents_cross_languages_and_say_so(polyglot, clien
 def test_a_document_is_embedded_once_and_again_only_when_its_text_changes(polyglot, encoded):
     polyglot.load([row | {"categories": [row["id"][:-3]]} for row in ROWS])
     polyglot.train()
-    polyglot.load(
-        [ROWS[0] | {"published": "2026-03-05"}, ROWS[5] | {"text": "Комета с двумя хвостами"}]
-    )
+    polyglot.load([ROWS[0] | {"published": "2026-03-05"}, ROWS[5] | {"text": COMET}])
     assert [encoded.count(text) for text in TEXTS.values()] == [1] * 6
     assert {len(vector) for vector in Embedding.objects.values_list("vector", flat=True)} == {384}
     assert "soup-ru" in similar(polyglot, "comet-en")
@@ -93,7 +92,7 @@ def test_switching_on_later_goes_on_where_it_stopped(desk, encoded, monkeypatch)
     check(run_job(job))
     assert sorted(encoded) == sorted(TEXTS.values()) and similar(desk, "comet-en") == ["comet-zh"]
     embedding.switch(desk.corpus, False)
-    desk.load([item("late", "", "Комета с двумя хвостами")])
+    desk.load([item("late", "", COMET)])
     assert similar(desk, "comet-en") == []
     check(run_job(embedding.switch(desk.corpus, True)))
     assert len(encoded) == 7 and similar(desk, "comet-en") == ["late", "comet-zh"]
@@ -130,7 +129,7 @@ def test_the_quantised_model_agrees_with_the_plain_one():
 def test_a_model_that_cannot_be_loaded_is_named_and_holds_up_no_import(desk, settings, tmp_path):
     needs_meaning()
     settings.MEANING_MODEL = str(tmp_path)
-    with pytest.raises(CommandError, match="GALPI_MODEL.*cannot be loaded"):
+    with pytest.raises(CommandError, match=r"GALPI_MODEL.*cannot be loaded"):
         call_command("corpus", "main", "--meaning", "on")
     assert desk.load(ROWS).result["added"] == 6
 

@@ -24,7 +24,8 @@ EMPTY = _terms(
     today yesterday tomorrow ago last next earlier prior year month week told tell according mr
     mrs ms get got go going know think thought want like anyone someone anybody something anything
     everyone thanks please really actually still even well many would make made take took see seen
-    come came use seem include find found thing lot another every around yes ok hi hello""",
+    come came use seem include find found thing lot another every around yes ok hi hello
+    reportedly following known utc gmt aged""",
     """риа тасс интерфакс сообщает сообщил сообщается заявил рассказал сказал отметил пишет
     передает словам данным ранее сегодня вчера год лет млн млрд тыс руб тысяч миллион миллиард
     процент января февраля марта апреля мая июня июля августа сентября октября ноября декабря
@@ -39,7 +40,7 @@ EMPTY = _terms(
 )
 # These can be part of a name, but alone they would fit any subject, or any web page.
 VAGUE = _terms(
-    """home page site web online official free information info news search link new best top
+    """local home page site web online official free information info news search link new best top
     offer provide feature available read view related resource review guide list contact full
     latest description definition overview detail result copyright reserved
     total note first second third date term amount value unit company firm tonnes issue people

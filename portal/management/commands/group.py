@@ -28,6 +28,7 @@ def _text(result: Any, rank: int) -> Text:
         raise BadRow(f"result {rank} must be an object with a title or a text")
     columns = fields_of(tuple(result))
     parts = [result.get(columns.get(name, name)) or "" for name in ("title", "text")]
+    parts[1] = parts[1] or result.get("snippet") or ""
     if not all(isinstance(part, str) for part in parts):
         raise BadRow(f"the title and the text of result {rank} must be strings")
     return Text(*parts)
