@@ -16,7 +16,7 @@ demo: install
 	$(BIN)/galpi serve --demo
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check

@@ -3,11 +3,13 @@
 import os
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 
 import django
 from django.db import connection
 
 BENCHMARKS = "text svm evaluate detection pipeline matcher profiles clusters grouping api".split()
+BENCHMARKS += ["meaning", "neighbours"] * bool(find_spec("sentence_transformers"))
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
