@@ -27,7 +27,7 @@ def against_categories(outline: Outline, tree: Tree, top_level: bool) -> Compari
     every = -(-outline.clustering.documents // SAMPLE) or 1
     drawn = outline.clustering.placements.alias(turn=F("document") % every).filter(turn=0)
     leaves = dict(drawn.values_list("document", "leaf"))
-    tops = {at: outline.lineage(at)[0].position for at in outline.clusters}
+    tops: dict[int | None, int] = {at: outline.lineage(at)[0].position for at in outline.clusters}
     pairs = [
         (tree.lineages[one.categories[0]][0 if top_level else -1], tops.get(leaves[pk], -1))
         for chunk in rows.chunked(leaves)

@@ -36,7 +36,7 @@ class Outline:
         """Under None, the outliers."""
         sizes = Counter[int | None]()
         for leaf, count in self.clustering.placements.values_list("leaf").annotate(Count("pk")):
-            sizes.update(dict.fromkeys(list(lineage(leaf, self.parents)) or [None], count))
+            sizes.update(dict.fromkeys([leaf, *lineage(leaf, self.parents)], count))
         return sizes
 
     def filled(self, position: int | None) -> list[Cluster]:

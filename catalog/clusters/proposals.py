@@ -65,7 +65,7 @@ def parent_for(tree: Tree, documents: list[int]) -> int | None:
 
 def proposals(outline: Outline, tree: Tree, most: int) -> list[Proposal]:
     """Largest first. One event, however much reported, makes no category."""
-    found, tops = [], outline.children[None]
+    found, tops = list[Proposal](), outline.children[None]
     for cluster in sorted(tops, key=lambda one: -outline.sizes[one.position]):
         if cluster.is_dismissed or len(found) == most or outline.sizes[cluster.position] < FEWEST:
             continue

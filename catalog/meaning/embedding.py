@@ -41,7 +41,7 @@ def vectors(ids: Iterable[int]) -> "Floats":
     """A unit row for each document; zeros for one without a vector, and no columns if none has."""
     from engine.vectors.meaning import directions
 
-    ids, found = list(ids), dict[int, bytes]()
+    ids, found = list(ids), dict[int, Any]()
     current = Embedding.objects.filter(space__model=encoding.model_name())
     for chunk in rows.chunked(ids):
         found |= dict(

@@ -117,7 +117,7 @@ class Neighbours:
 
     def _nearest(self, vector: Any, language: str, most: int) -> list[tuple[float, int]]:
         """Cosines and row ids, best first, for a compact vector."""
-        found = []
+        found: list[tuple[float, int]] = []
         if (graph := self._graphs.get(language)) is not None:
             hits: Any = graph.search(vector, most, threads=1)
             found += zip((1 - hits.distances).tolist(), hits.keys.tolist(), strict=True)
@@ -134,7 +134,8 @@ class Neighbours:
         """
         hits = self._nearest(compact(vector[None])[0], language, most)
         stored = Embedding.objects.filter(pk__in=rows.among(pk for _, pk in hits))
-        present = {pk: row for pk, *row in stored.values_list("pk", "document", "vector")}
+        found = stored.values_list("pk", "document", "vector")
+        present = {pk: (document, value) for pk, document, value in found}
         hits = [hit for hit in hits if hit[1] in present]
 
         def worth(hit: tuple[float, int]) -> float:

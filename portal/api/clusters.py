@@ -92,7 +92,9 @@ def await_clustering(request: Call, job: Number) -> Any:
 @router.get("/clusterings/{clustering}/clusters", auth=ANYONE, response=Page[Cluster])
 def list_clusters(request: Call, clustering: Number, paging: Query[Paging]) -> Any:
     outline = Outline(one(_visible(request), "clustering", pk=clustering))
-    filled = outline.clustering.clusters.filter(position__in=[*outline.sizes.keys() - {None}])
+    filled = outline.clustering.clusters.filter(
+        position__in=[at for at in outline.sizes if at is not None]
+    )
     found, cursor = paging.ordered(request, filled, "position")
     items = [
         {

@@ -64,9 +64,9 @@ def _listed(request: HttpRequest, corpus: Corpus) -> list[int]:
         return every
     order = "newest" if asked.get("order") == "newest" else "best"
     how: Any = {"order": order, "ranking": expert.ranking, "added": added}
-    found = finder.search(text, *limits, size=max(len(every), 1), **how)
-    chosen = grouped(request, finder, text, found.top).chosen if "group" in asked else None
-    return chosen or list(dict.fromkeys([*found.matches, *every]))
+    results = finder.search(text, *limits, size=max(len(every), 1), **how)
+    chosen = grouped(request, finder, text, results.top).chosen if "group" in asked else None
+    return chosen or list(dict.fromkeys([*results.matches, *every]))
 
 
 @login_required
