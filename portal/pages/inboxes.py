@@ -23,9 +23,9 @@ from engine.search.query import QueryError
 from portal.pages.cards import Card, cards
 from portal.pages.page import Page, corpus_page, next_address, show
 from portal.pages.profiles import back, owned, reporting, visible
+from portal.profiles import editing, record, stories, voting
 from portal.profiles import inbox as listing
-from portal.profiles import record, stories, voting
-from portal.profiles.models import MOST_EXAMPLES, Match, Matches, Profile, Saved, Vote
+from portal.profiles.models import MOST_EXAMPLES, Match, Matches, Profile, Reason, Saved, Vote
 
 OTHERS_SHOWN = 3  # reports beneath an event's lead
 
@@ -40,6 +40,7 @@ class Entry:
     unread: str  # and of the unread ones
     vote: Vote | None
     is_saved: bool
+    by_meaning: set[int]  # of its documents
 
 
 def _ids(text: str) -> list[str]:
@@ -67,7 +68,8 @@ def _entries(request: HttpRequest, finder: Finder, groups: list[list[Match]]) ->
             others = [card[pk] for pk in ids[1 : OTHERS_SHOWN + 1] if pk in card]
             marks = ",".join(str(m.pk) for m in group), ",".join(unread)
             vote = votes.get((lead.profile_id, own.id))
-            entries.append(Entry(lead, own, others, len(ids), *marks, vote, own.id in saved))
+            meant = {m.document_id for m in group if m.reason == Reason.MEANING}
+            entries.append(Entry(lead, own, others, len(ids), *marks, vote, own.id in saved, meant))
     return entries
 
 
@@ -96,6 +98,7 @@ def _listing(
 @corpus_page()
 def inbox(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     profile, finder = visible(request, corpus, pk), Finder(corpus)
+    editing.follow_meaning(corpus, corpus.profiles.filter(pk=pk))
     is_owner, story = profile.user_id == request.user.pk, profile.followed
     if profile.query:
         with suppress(QueryError):  # only for the highlights
@@ -125,7 +128,9 @@ def inbox(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
 @login_required
 @corpus_page()
 def everything(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    can_rank = corpus.profiles.filter(user__in=[request.user.pk], learned__isnull=False).exists()
+    own = corpus.profiles.filter(user__in=[request.user.pk])
+    editing.follow_meaning(corpus, own)
+    can_rank = own.filter(learned__isnull=False).exists()
     context = _listing(request, Finder(corpus), _own_matches(request, corpus), can_rank, True)
     return show(request, corpus, "profiles/everything.html", tab="all", is_owner=True, **context)
 

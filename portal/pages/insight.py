@@ -19,7 +19,7 @@ from engine.search.query import QueryError
 from portal.pages.cards import cards
 from portal.pages.page import corpus_page, show
 from portal.pages.profiles import owned, reporting, visible
-from portal.profiles import editing, learning, record, why
+from portal.profiles import editing, record, why
 from portal.profiles.past import Past
 
 FOR, AGAINST, REASONS, CANDIDATES = 20, 10, 8, 5  # how many are shown
@@ -44,7 +44,7 @@ def _bars(words: list[Any], most: int, sign: int, peak: float = 0) -> list[tuple
 @corpus_page()
 def learned(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     profile, finder = visible(request, corpus, pk), Finder(corpus)
-    past = Past(profile, learning.weights_of(profile), Finder(corpus, finder.reader))
+    past = Past(profile, editing.learned_of(profile), Finder(corpus, finder.reader))
     missed = record.missed(past) if past.weights is not None else None
     return show(
         request,

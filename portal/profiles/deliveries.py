@@ -29,6 +29,7 @@ class Score(NamedTuple):
 
     value: float
     is_unwanted: bool  # it is clearly like what the reader rejected
+    is_by_meaning: bool = False  # the words alone would not deliver it
 
 
 class Delivery(NamedTuple):
@@ -54,10 +55,11 @@ def decide(profile: int, document: Known, is_asked: bool, score: Score | None) -
     """What was asked for always arrives; the learner ranks it, and adds to it."""
     place = profile, document.duplicate_of or document.id, document.id, document.day
     if is_asked:
-        rank, is_unwanted = score or (0, False)
+        rank, is_unwanted, _ = score or Score(0, False)
         return Delivery(*place, Reason.ASKED.value, is_unwanted, rank)
     if score and score.value >= 0:
-        return Delivery(*place, Reason.LEARNED.value, False, score.value)
+        reason = Reason.MEANING if score.is_by_meaning else Reason.LEARNED
+        return Delivery(*place, reason.value, False, score.value)
     return None
 
 

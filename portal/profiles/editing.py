@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 
 from catalog import rows
 from catalog.corpus import changelog
-from catalog.corpus.models import Document
+from catalog.corpus.models import Corpus, Document
 from catalog.search.finding import Finder
 from catalog.search.index import Index
 from engine.search.query import QueryError
 from engine.text.tokens import has_weight
-from portal.profiles import following
+from portal.profiles import abroad, following
 from portal.profiles.criteria import exclusions_of
 from portal.profiles.deliveries import Refused, deliver
 from portal.profiles.learning import Learner
@@ -78,6 +78,18 @@ def relearn(profile: Profile) -> None:
     _refill(profile, learned, is_redefined=False)
 
 
+def follow_meaning(corpus: Corpus, profiles: Any) -> None:
+    """Bring these profiles' inboxes up to date, if meaning was switched since they were filled."""
+    learned = profiles.filter(learned__isnull=False)
+    for profile in learned.exclude(learned__model=abroad.model_of(corpus), learned__is_filled=True):
+        relearn(profile)
+
+
+def learned_of(profile: Profile) -> Learned | None:
+    follow_meaning(profile.corpus, Profile.objects.filter(pk=profile.pk))
+    return Learned.objects.filter(pk=profile.pk).first()
+
+
 def _keep(profile: Profile, learned: Learned | None) -> bool:
     """Say whether it takes the place of earlier weights."""
     replaced, _kinds = Learned.objects.filter(pk=profile.pk).delete()
@@ -92,7 +104,7 @@ def _refill(profile: Profile, learned: Learned | None, is_redefined: bool) -> No
     listed = profile.matches.annotate(is_voted=Match.objects.all().with_vote()).order_by("-day")
     matches = {m.document_id: m for m in (listed if is_redefined else _unread(listed))}
     finder = Finder(profile.corpus, Index(profile.corpus).reader(wait=is_redefined))
-    past = Past(profile, bytes(learned.weights) if learned else None, finder)
+    past = Past(profile, learned, finder)
     lapsed, ranked = [], []
     for verdict in past.judge(matches):
         match = matches[verdict.document.id]

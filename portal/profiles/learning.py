@@ -4,27 +4,40 @@ import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from catalog import rows
 from catalog.corpus import order
 from catalog.corpus.models import Corpus
+from catalog.meaning import embedding, encoding
 from engine.filtering.settings import Settings
 from engine.search import query
 from engine.text.tokens import Text, Tokens, has_weight
+from portal.profiles import abroad
 from portal.profiles.deliveries import Known, Score, read
 from portal.profiles.models import Learned, Profile
 
 if TYPE_CHECKING:
+    from engine.arrays import Floats
     from engine.filtering.backdrop import Backdrop
+    from engine.filtering.gist import Gists
     from engine.filtering.learning import Lesson
     from engine.filtering.matcher import Matcher
 
 Pair = tuple[int, int]  # of a profile and a document
 
+
+class Scorer(NamedTuple):
+    """For some profiles, in order."""
+
+    words: "Matcher"
+    meaning: "Gists"
+
+
 # The latest of each corpus in this process, with what it was made from.
 _backdrops: dict[uuid.UUID, tuple[object, "Backdrop"]] = {}
-_matchers: dict[uuid.UUID, tuple[object, "Matcher"]] = {}
+_meanings: dict[uuid.UUID, tuple[object, "Floats"]] = {}
+_scorers: dict[uuid.UUID, tuple[object, Scorer]] = {}
 
 
 def learns(profile: Profile) -> bool:
@@ -33,11 +46,6 @@ def learns(profile: Profile) -> bool:
         return True
     is_asking = bool(profile.pk and (profile.query or profile.subjects))
     return is_asking and profile.votes.exclude(is_relevant=None).exists()
-
-
-def weights_of(profile: Profile) -> bytes | None:
-    stored = Learned.objects.filter(pk=profile.pk).values_list("weights", flat=True).first()
-    return None if stored is None else bytes(stored)
 
 
 class Learner:
@@ -51,16 +59,32 @@ class Learner:
 
     @cached_property
     def backdrop(self) -> "Backdrop":
-        from engine.filtering.backdrop import Backdrop, positions
+        from engine.filtering.backdrop import Backdrop
 
         known = _backdrops.get(self.corpus.uuid)
         if not known or known[0] != self._basis:
-            stored = self.corpus.documents.filter(
-                sequence__in=rows.among(positions(self._basis[0]))
-            )
-            ids = stored.order_by("sequence").values_list("pk", flat=True)
-            known = _backdrops[self.corpus.uuid] = self._basis, Backdrop.of(self._tokens(ids))
+            made = Backdrop.of(self._tokens(self._sample()))
+            known = _backdrops[self.corpus.uuid] = self._basis, made
         return known[1]
+
+    @cached_property
+    def model(self) -> str:
+        return abroad.model_of(self.corpus)
+
+    @property
+    def _usual_meanings(self) -> "Floats":
+        """The backdrop's vectors."""
+        known, key = _meanings.get(self.corpus.uuid), (self._basis[0], self.model)
+        if not known or known[0] != key:
+            found = embedding.vectors(self._sample())
+            known = _meanings[self.corpus.uuid] = key, found[found.any(axis=1)]
+        return known[1]
+
+    def _sample(self) -> list[int]:
+        from engine.filtering.backdrop import positions
+
+        stored = self.corpus.documents.filter(sequence__in=rows.among(positions(self._basis[0])))
+        return list(stored.order_by("sequence").values_list("pk", flat=True))
 
     @cached_property
     def _basis(self) -> tuple[int, str]:
@@ -86,6 +110,10 @@ class Learner:
         return [t for one in self.analyse(texts) for t in one.terms.split() if has_weight(t)]
 
     def lesson(self, profile: Profile) -> "Lesson":
+        return self._lesson(profile)[0]
+
+    def _lesson(self, profile: Profile) -> tuple["Lesson", list[int]]:
+        """With the documents of its votes."""
         from engine.filtering.learning import MOST_VOTES, Lesson
 
         verdicts = []
@@ -93,7 +121,7 @@ class Learner:
             latest = profile.votes.exclude(is_relevant=None).order_by("-pk")[:MOST_VOTES]
             verdicts = list(latest.values_list("document", "is_relevant"))[::-1]
         known = self._known(pk for pk, _ in verdicts)
-        return Lesson(
+        lesson = Lesson(
             descriptions=self.analyse(profile.description.splitlines()),
             examples=self._tokens(profile.examples),
             votes=[(known[pk].tokens, bool(verdict)) for pk, verdict in verdicts if pk in known],
@@ -101,6 +129,7 @@ class Learner:
             struck=list(profile.struck),
             asked=self.terms(query.subjects(query.parse(profile.query))),
         )
+        return lesson, [pk for pk, _ in verdicts if pk in known]
 
     def learn(self, profile: Profile) -> Learned | None:
         """Unsaved. None if the profile has nothing to learn from."""
@@ -112,46 +141,72 @@ class Learner:
         if not (profile.description or profile.examples):
             # Whoever wrote only a query wants little beside it.
             settings = replace(settings, eagerness=settings.eagerness - 1)
-        weights = learn(self.lesson(profile), self.backdrop, settings)
+        lesson, voted = self._lesson(profile)
+        weights = learn(lesson, self.backdrop, settings)
+        gist = self._gist(profile, lesson, voted, settings) if self.model else b""
         size, stamp = len(self.backdrop), uuid.uuid4()
-        return Learned(profile.pk, stamp, size, self._version, weights)
+        return Learned(profile.pk, stamp, size, self._version, weights, self.model, gist)
 
-    def is_outdated(self, backdrop: int, version: str) -> bool:
+    def _gist(
+        self, profile: Profile, lesson: "Lesson", voted: list[int], settings: Settings
+    ) -> bytes:
+        from engine.filtering.gist import Meanings, learn_gist
+
+        lines = [one for one in profile.description.splitlines() if one.strip()]
+        examples, votes = embedding.vectors(profile.examples), embedding.vectors(voted)
+        described = encoding.encode(lines) if lines else votes[:0]  # and the model is not loaded
+        meanings = Meanings(described, examples[examples.any(axis=1)], votes)
+        return learn_gist(lesson, meanings, self._usual_meanings, settings)
+
+    def is_outdated(self, backdrop: int, version: str, model: str) -> bool:
         """Of what was learned against a backdrop of that size, from that version of the words."""
-        return len(self.backdrop) >= max(2 * backdrop, 1) or self._version not in ("", version)
+        has_grown = len(self.backdrop) >= max(2 * backdrop, 1)
+        return has_grown or self._version not in ("", version) or model != self.model
 
-    def matcher(self, stamps: Mapping[int, uuid.UUID], unsaved: Mapping[int, bytes]) -> "Matcher":
-        """For the profiles in that order. Their weights are read only when some have changed."""
+    def scorer(self, learned: Sequence[Learned]) -> Scorer:
+        from engine.filtering.gist import Gists
         from engine.filtering.matcher import Matcher
 
-        key = dict(stamps), self._basis
-        known = _matchers.get(self.corpus.uuid)
+        gists = [bytes(one.gist) if one.model == self.model else b"" for one in learned]
+        return Scorer(Matcher([bytes(one.weights) for one in learned], self.backdrop), Gists(gists))
+
+    def scorer_of(self, stamps: Mapping[int, uuid.UUID], unsaved: Iterable[Learned]) -> Scorer:
+        """For the profiles in that order. Their weights are read only when some have changed."""
+        key = dict(stamps), self._basis, self.model
+        known = _scorers.get(self.corpus.uuid)
         if not known or known[0] != key:
-            stored = Learned.objects.filter(pk__in=rows.among(stamps)).values_list("pk", "weights")
-            weights = {pk: bytes(one) for pk, one in stored} | dict(unsaved)
-            nothing = self.nothing
-            made = Matcher([weights.get(pk, nothing) for pk in stamps], self.backdrop)
-            known = _matchers[self.corpus.uuid] = key, made
+            stored = Learned.objects.filter(pk__in=rows.among(stamps))
+            found, nothing = {one.pk: one for one in (*stored, *unsaved)}, self.nothing
+            made = self.scorer([found.get(pk, nothing) for pk in stamps])
+            known = _scorers[self.corpus.uuid] = key, made
         return known[1]
 
     @property
-    def nothing(self) -> bytes:
+    def nothing(self) -> Learned:
         """The weights of a profile that has been deleted meanwhile."""
         from engine.filtering.learning import Lesson, learn
 
-        return learn(Lesson(), self.backdrop, Settings())
+        return Learned(weights=learn(Lesson(), self.backdrop, Settings()))
 
 
 def scores(
-    matcher: "Matcher", profiles: Sequence[int], documents: Sequence[Known], also: Iterable[Pair]
+    scorer: Scorer, profiles: Sequence[int], documents: Sequence[Known], also: Iterable[Pair]
 ) -> dict[Pair, Score]:
     """Of the pairs that the learner delivers, and of those in `also`."""
     row = {pk: at for at, pk in enumerate(profiles)}
     column = {one.id: at for at, one in enumerate(documents)}
     wanted = {(row[profile], column[pk]) for profile, pk in also if profile in row}
-    found = matcher.match([one.tokens for one in documents], sorted(wanted))
-    return {
+    found = scorer.words.match([one.tokens for one in documents], sorted(wanted))
+    scored = {
         (profiles[at], documents[place].id): Score(value, is_unwanted)
         for at, place, value, is_unwanted in zip(*(part.tolist() for part in found), strict=True)
         if value >= 0 or (at, place) in wanted
     }
+    languages, gists = [one.tokens.language for one in documents], scorer.meaning
+    if any(gists.judges(at, language) for language in set(languages) for at in gists.facets):
+        for at, place, value in gists.match(embedding.vectors(column), languages, list(wanted)):
+            pair = profiles[at], documents[place].id
+            words = scored.get(pair)
+            if not words or words.value < min(value, 0):
+                scored[pair] = Score(value, bool(words and words.is_unwanted and value < 0), True)
+    return scored

@@ -16,6 +16,7 @@ from portal.profiles.models import Learned, Match, Profile, Reason
 from portal.profiles.tracking import chosen, track_stories
 
 _WITHOUT_CRITERIA = {"query": "", "subjects": [], "sources": [], "languages": [], "exclusions": ""}
+_RENEWED = ("stamp", "backdrop", "version", "weights", "model", "gist")
 
 
 def match_profiles(batch: Batch) -> None:
@@ -59,7 +60,7 @@ def match_profiles(batch: Batch) -> None:
 
 def _scores(batch: Batch, documents: Mapping[int, Known], asked: set[Pair]) -> dict[Pair, Score]:
     active = Learned.objects.filter(profile__corpus=batch.corpus, profile__is_paused=False)
-    stored = list(active.order_by("pk").values_list("pk", "stamp", "backdrop", "version"))
+    stored = list(active.order_by("pk").values_list("pk", "stamp", "backdrop", "version", "model"))
     if not stored:
         return {}
     learner = Learner(batch.corpus, {e.sequence: documents[e.id] for e in batch.entries})
@@ -71,12 +72,13 @@ def _scores(batch: Batch, documents: Mapping[int, Known], asked: set[Pair]) -> d
 
     def write() -> None:
         for former, one in renewed:  # unless a vote has come first
-            fields = {name: vars(one)[name] for name in ("stamp", "backdrop", "version", "weights")}
-            Learned.objects.filter(pk=one.pk, stamp=former).update(**fields)
+            same = Learned.objects.filter(pk=one.pk, stamp=former)
+            same.exclude(model=one.model).update(is_filled=False)
+            same.update(**{name: vars(one)[name] for name in _RENEWED})
 
     batch.writes.append(write)
-    matcher = learner.matcher(stamps, {one.pk: bytes(one.weights) for _, one in renewed})
-    return learning.scores(matcher, list(stamps), list(documents.values()), asked)
+    scorer = learner.scorer_of(stamps, (one for _, one in renewed))
+    return learning.scores(scorer, list(stamps), list(documents.values()), asked)
 
 
 def _admitted(deliveries: Iterable[Delivery], criteria: Mapping[int, Criteria]) -> list[Delivery]:

@@ -68,6 +68,9 @@ class Learned(models.Model):
     backdrop = models.PositiveIntegerField()  # the size of the sample that it was learned against
     version = models.CharField(max_length=20)  # of the analysis that it was learned from
     weights = models.BinaryField()
+    model = models.TextField(default="")  # of meaning, if that was on
+    gist = models.BinaryField(default=b"")  # the weights of that model's vectors
+    is_filled = models.BooleanField(default=True)  # the inbox has followed the last change of model
 
     def __str__(self) -> str:
         return str(self.profile)
@@ -93,6 +96,7 @@ class Reason(models.TextChoices):
     ASKED = "asked"  # by the query or a category
     STORY = "story"
     LEARNED = "learned"
+    MEANING = "meaning"  # learned, and in a language that the profile's words do not reach
     CHOSEN = "chosen"  # the reader found it elsewhere
 
 

@@ -10,16 +10,16 @@ from catalog.search.finding import Finder
 from engine.filtering.settings import NEAR
 from engine.search.index import all_of, between, having
 from engine.text.tokens import Tokens
-from portal.profiles import learning
+from portal.profiles import abroad, learning
 from portal.profiles.criteria import Criteria
 from portal.profiles.deliveries import BACKFILL, Delivery, Known, Score, decide, read
 from portal.profiles.learning import Learner
-from portal.profiles.models import Profile
+from portal.profiles.models import Learned, Profile
 
 if TYPE_CHECKING:
     from engine.filtering.words import Word
 
-WINDOW = 2000  # the newest documents, which are all scored; older ones are found by their words
+WINDOW = 2000  # the newest documents, which are all scored; older ones are searched for
 
 
 class Verdict(NamedTuple):
@@ -34,14 +34,19 @@ class Verdict(NamedTuple):
         return bool(self.delivery and not self.delivery.is_loose)
 
     @property
+    def reason(self) -> str:
+        return self.delivery.reason if self.delivery else ""
+
+    @property
     def is_near_miss(self) -> bool:
         is_near = bool(self.score and self.score.value > -NEAR)
         return is_near and not (self.is_firm or self.is_barred)
 
 
 class Past:
-    def __init__(self, profile: Profile, weights: bytes | None, finder: Finder) -> None:
-        self.profile, self.weights, self.finder = profile, weights, finder
+    def __init__(self, profile: Profile, learned: Learned | None, finder: Finder) -> None:
+        self.profile, self.learned, self.finder = profile, learned, finder
+        self.weights = bytes(learned.weights) if learned else None
         self.criteria, self.learner = Criteria(profile, finder), Learner(profile.corpus)
 
     def judge(self, ids: Iterable[int]) -> Iterator[Verdict]:
@@ -57,12 +62,10 @@ class Past:
                 yield Verdict(one, one.id in barred, *facts, delivery)
 
     def _scores(self, documents: list[Known]) -> dict[int, Score]:
-        if self.weights is None:
+        if not self.learned:
             return {}
-        from engine.filtering.matcher import Matcher
-
-        matcher = Matcher([self.weights], self.learner.backdrop)
-        found = learning.scores(matcher, [0], documents, ((0, one.id) for one in documents))
+        scorer = self.learner.scorer([self.learned])
+        found = learning.scores(scorer, [0], documents, ((0, one.id) for one in documents))
         return {pk: score for (_, pk), score in found.items()}
 
     @cached_property
@@ -99,6 +102,8 @@ class Past:
         if len(self.window) == WINDOW and (liked := [w.term for w in self.words if w.weight > 0]):
             alike = self.finder.evaluator.resembling(Tokens("", "", " ".join(liked[:25])))
             older.update(reader.find(all_of([alike, allowed]), BACKFILL).values())
+        if len(self.window) == WINDOW and self.learned and self.learned.gist:
+            older |= abroad.candidates(self.profile.corpus, bytes(self.learned.gist))
         verdicts = [*self.recent, *self.judge(older - {one.document.id for one in self.recent})]
         verdicts.sort(key=lambda one: (one.document.day, one.document.id))
         firsts = {one.delivery.original: one for one in reversed(verdicts) if one.delivery}

@@ -9,10 +9,10 @@ from engine.search.related import related_terms
 from portal.profiles import stories
 from portal.profiles.following import Subject
 from portal.profiles.learning import Learner
-from portal.profiles.models import Profile
+from portal.profiles.models import Profile, Reason
 from portal.profiles.past import Past
 
-SHOWN, SUGGESTED = 8, 10
+SHOWN, ABROAD, SUGGESTED = 8, 4, 10
 SAMPLE = 100  # matches in which related words are looked for
 
 
@@ -22,6 +22,7 @@ class Preview(NamedTuple):
     latest: int
     days: int  # that those span; 0 without dates
     words: list[str]
+    by_meaning: set[int]  # of the documents
 
     @property
     def daily(self) -> float:
@@ -31,7 +32,7 @@ class Preview(NamedTuple):
 def preview(profile: Profile, finder: Finder, subjects: list[Subject]) -> Preview:
     """A followed event or topic counts with its own reports; its tracker will add to them."""
     learned = Learner(profile.corpus).learn(profile)
-    past = Past(profile, bytes(learned.weights) if learned else None, finder)
+    past = Past(profile, learned, finder)
     group = next((one for one in subjects if not isinstance(one, Document)), None)
     reports = stories.reports(group).filter(pk__in=rows.among(past.window)).order_by("-day")
     followed = list(past.judge(reports.values_list("pk", flat=True)))[::-1]
@@ -44,8 +45,12 @@ def preview(profile: Profile, finder: Finder, subjects: list[Subject]) -> Previe
     lesson = past.learner.lesson(profile)
     used = {*lesson.asked, *(term for one in lesson.descriptions for term in one.terms.split())}
     hits = max(count * finder.reader.searcher.num_docs // max(len(past.window), 1), len(documents))
-    sample = [one.tokens for one in documents[:SAMPLE]]
+    meant = {one.document.id for one in found if one.reason == Reason.MEANING}
+    sample = [one.tokens for one in documents if one.id not in meant][:SAMPLE]
     related = related_terms(sample, hits, finder.reader, without=used | profile.struck.keys())
-    shown = [one.id for one in documents if one.id not in profile.examples][:SHOWN]
+    others = [one.id for one in documents if one.id not in profile.examples]
+    # The two kinds of score are not alike, so neither may crowd the other out.
+    abroad = [pk for pk in others if pk in meant][:ABROAD]
+    shown = [pk for pk in others if pk not in meant][:SHOWN] + abroad
     words = [one.word for one in related[:SUGGESTED]]
-    return Preview(shown, count, len(past.window), past.days, words)
+    return Preview(shown, count, len(past.window), past.days, words, set(abroad))

@@ -11,7 +11,7 @@ from catalog.corpus.models import Corpus, Document
 from catalog.search.addresses import essence
 from catalog.search.finding import Finder
 from catalog.taxonomy.standing import standings
-from portal.profiles import following, learning
+from portal.profiles import editing, following
 from portal.profiles.criteria import Bar
 from portal.profiles.models import Match, Profile, Vote
 from portal.profiles.past import Past, Verdict
@@ -47,16 +47,13 @@ class Why:
 
 
 def explain(profile: Profile, document: Document, finder: Finder) -> Why:
+    learned = editing.learned_of(profile)
     match = profile.matches.filter(original=document.original_id).first()
     vote = profile.votes.filter(following.copies_of(document, "document__")).first()
     why, ids = Why(document, match, vote), [document.pk]
     if not document.sequence or document.sequence > order.cursor_of(profile.corpus).processed:
         return why
-    past, reader, tree = (
-        Past(profile, learning.weights_of(profile), finder),
-        finder.reader,
-        finder.tree,
-    )
+    past, reader, tree = Past(profile, learned, finder), finder.reader, finder.tree
     criteria, why.verdict = past.criteria, next(past.judge(ids), None)
     why.bar = next((bar for bar in criteria.bars if reader.among(bar.query, ids)), None)
     why.fits_query = bool(criteria.by_query and reader.among(criteria.by_query, ids))
