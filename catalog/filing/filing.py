@@ -2,7 +2,7 @@
 
 from catalog import rows
 from catalog.corpus.batch import Batch
-from catalog.filing import versions
+from catalog.filing import meanings, versions
 from catalog.filing.models import Doubt, published
 from catalog.filing.policies import Policies
 from catalog.search.finding import Finder
@@ -18,10 +18,12 @@ def decide(batch: Batch, tree: Tree, trained: versions.Trained) -> list[list[Sug
     policies, filer = Policies(tree), trained.filer
     tokens = [entry.tokens for entry in batch.entries]
     verdicts: list[list[Suggestion]] = [[] for _ in tokens]
-    if filer:
-        verdicts = filer.file(tokens, policies.limits(filer), policies.unusable(filer))
+    vectors = meanings.of(batch) if trained.meaning_model else None
+    for turn in trained.turns(tokens, vectors):
+        for at, found in turn.file(policies.limits(turn.filer), policies.unusable(turn.filer)):
+            verdicts[at] = found
     if trained.guide:
-        verdicts = trained.guide.advise(tokens, verdicts)
+        verdicts = trained.guide.advise(tokens, verdicts, vectors)
     used = {one.category for found in verdicts for one in found}
     is_plain = all(
         policies.usable(pk) == pk and used.isdisjoint(tree.lineages[pk][:-1]) for pk in used

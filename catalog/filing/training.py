@@ -9,10 +9,11 @@ from django.utils import timezone
 from catalog.corpus import order
 from catalog.corpus.batch import Batch, analyse
 from catalog.corpus.models import Corpus, Document
-from catalog.filing import thesaurus
+from catalog.filing import meanings, thesaurus
 from catalog.filing.models import published
 from catalog.filing.versions import Trained
 from catalog.jobs.running import JobError, Run
+from catalog.meaning import encoding
 from catalog.rows import among
 from catalog.taxonomy.models import Label
 from catalog.taxonomy.standing import standings
@@ -24,6 +25,7 @@ from engine.text.tokens import Text
 QUIET = timedelta(seconds=10)  # without a change of labels, before training starts by itself
 ROUND = 60  # changes after which it starts anyway, as an editor in review never pauses that long
 UNLABELLED = 10_000  # documents that show what else the corpus holds
+WORDS_TIME = 0.8  # about the word model's share of a training with meaning
 
 IS_LABELLED = Q(is_complete=True) | Exists(Label.objects.filter(document=OuterRef("pk")))
 
@@ -56,6 +58,9 @@ def examples_of(tree: Tree) -> dict[int, Example]:
 
 def train(run: Run, settings: Settings) -> Trained:
     from engine.classify import filer
+    from engine.classify.blend import USUAL_SHARE
+    from engine.classify.crew import Crew
+    from engine.classify.panel import Panel
     from engine.classify.provisional import Guide
     from engine.text.analysis import analyser_for
 
@@ -65,27 +70,36 @@ def train(run: Run, settings: Settings) -> Trained:
     by_document = examples_of(tree)
     examples = list(by_document.values())
     sample = spread(corpus.documents.filter(~IS_LABELLED, duplicate_of=None), UNLABELLED)
-    unlabelled = [entry.tokens for batch in batches(corpus, sample) for entry in batch.entries]
+    others = {e.id: e.tokens for batch in batches(corpus, sample) for e in batch.entries}
+    unlabelled, active, vectors = list(others.values()), sorted(tree.active), None
+    if active and settings.takes_meaning and encoding.is_on(corpus):
+        vectors = meanings.for_training(run, tree, list(by_document), list(others))
 
-    guide, active = None, sorted(tree.active)
-    if options.get("preset") != "textbook":
+    def guide(share: float = USUAL_SHARE) -> Guide | None:
+        if settings.is_textbook:
+            return None
         wordings = (Text(*tree.categories[pk].wording.partition("\n")[::2]) for pk in active)
         tokens = dict(zip(active, analyser_for(corpus.lexicon)(list(wordings)), strict=True))
-        guide = Guide.learn(tokens, tree.parents, examples, unlabelled)
-    if guide and not any(example.yes for example in examples):
-        return Trained(guide=guide)
+        return Guide.learn(tokens, tree.parents, examples, unlabelled, vectors, share)
+
+    if not any(example.yes for example in examples) and (by_names := guide()):
+        return Trained(guide=by_names)
+    crew = Crew(lambda share: run.report(done=int(100 * share)))
     try:
-        learned = filer.train(
+        words, evidence = filer.study(
             examples,
             tree.parents,
             Settings.of({"labels": corpus.labelling} | options),
-            lambda share: run.report(done=int(100 * share)),
+            crew.during(0, WORDS_TIME if vectors else 1),
             unlabelled,
             thesaurus.of(corpus) if options["method"] == "thesaurus" else None,
         )
     except CannotTrain as error:
         raise JobError(str(error)) from None
-    return Trained(learned, guide, tuple(by_document))
+    if not vectors:
+        return Trained(words, guide(), tuple(by_document))
+    panel = Panel.learn(words, evidence, examples, vectors, crew.during(WORDS_TIME, 1))
+    return Trained(words, guide(panel.both.share), tuple(by_document), panel)
 
 
 def is_due(corpus: Corpus, last_tried: datetime | None) -> bool:

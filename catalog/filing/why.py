@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from catalog.corpus.batch import Batch, analyse
 from catalog.corpus.models import Document
-from catalog.filing import versions
+from catalog.filing import meanings, versions
 from catalog.filing.models import published
 from catalog.filing.policies import Policies, rule_query
 from catalog.search.finding import Finder
@@ -27,6 +27,8 @@ class Why:
     blended: float | None = None  # the confidence of its suggestion, if names have a say in it
     is_raw: bool = False  # a textbook model's figures are scores, not probabilities
     weights: list[float] = field(default_factory=list)  # of each token: for it, or against
+    meaning: float = 0  # its share in the model's score
+    nearest: Document | None = None  # the example that is most alike in meaning
 
 
 def why(document: Document, tree: Tree, category: int) -> Why:
@@ -74,36 +76,39 @@ def _ask_rules(answer: Why, batch: Batch, policies: Policies) -> bool:
 
 
 def _ask_model(answer: Why, batch: Batch, policies: Policies, standing: Standing) -> None:
-    filer, category, tree = (
-        versions.load(published(batch.corpus)).filer,
-        answer.category,
-        policies.tree,
-    )
+    trained, category, tree = versions.load(published(batch.corpus)), answer.category, policies.tree
+    tokens, vectors = batch.entries[0].tokens, meanings.of(batch) if trained.meaning_model else None
+    turn = next(iter(trained.turns([tokens], vectors)), None)
+    filer = turn.filer if turn else None
     columns = {pk: tree.current(pk) for pk in filer.categories.tolist()} if filer else {}
     if category not in columns.values():  # a parent: its likeliest descendant speaks for it
         beneath = (
             one.category for one in standing.verdicts if category in tree.lineages[one.category]
         )
         category = answer.category = next(beneath, category)
-    if not filer or category not in columns.values():
+    if not turn or not filer or category not in columns.values():
         is_suggested = any(one.category == category for one in standing.verdicts)
         answer.machine = (
             _("It is suggested from the category's name and description, until there are examples.")
             if is_suggested
             else _("The category has no examples yet, so the model cannot file into it.")
         )
+        answer.meaning = float(is_suggested and vectors is not None)
         return
-    limits, tokens = policies.limits(filer), batch.entries[0].tokens
+    limits, unusable = policies.limits(filer), policies.unusable(filer)
     merged = [pk for pk, current in columns.items() if current == category]
-    explained = {pk: filer.explain(tokens, pk, limits, policies.unusable(filer)) for pk in merged}
+    explained = {pk: filer.explain(tokens, pk, limits, unusable, turn.vectors) for pk in merged}
     column = max(merged, key=lambda pk: explained[pk].confidence)
     found, answer.is_raw = explained[column], filer.settings.is_textbook
     answer.confidence, answer.weights = found.confidence, found.weights
+    if filer.share:
+        answer.meaning = filer.share
+        answer.nearest = meanings.nearest_example(batch.ids[0], turn.vectors[0], category)
     stored = (one.confidence for one in standing.verdicts if one.category == category)
     answer.blended = next((one for one in stored if abs(one - found.confidence) > 0.01), None)
     rivals = [one.category for one in standing.verdicts if one.category != category]
     if rivals and filer.judge.thresholds.single_label:  # what speaks for the rival speaks against
-        theirs = filer.explain(tokens, rivals[0]).weights
+        theirs = filer.explain(tokens, rivals[0], vectors=turn.vectors).weights
         answer.weights = [own - other for own, other in zip(found.weights, theirs, strict=True)]
     if limits.get(column) == math.inf:
         if category in policies.suggested:

@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Ints, pack, unpack
+from engine.arrays import Floats, Ints, pack, unpack
 from engine.classify import training
+from engine.classify.blend import Blend
 from engine.classify.calibration import Shortlist
 from engine.classify.crew import Crew, unwatched
 from engine.classify.examples import CannotTrain, Example, Explanation, Reason, Rule, Suggestion
@@ -27,6 +28,7 @@ from engine.text.tokens import Tokens
 FORMAT = 1
 DEFAULT = Settings.of({})
 NO_LIMITS: Mapping[int, float] = {}
+NO_VECTORS: Floats = np.empty((0, 0), np.float32)
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Filer:
     judge: Judge
     held_out: HeldOut
     rulebook: Mapping[int, list[Rule]]
+    blend: Blend | None = None  # only in a `Panel`; then documents come with their `vectors`
 
     @property
     def method(self) -> str:
@@ -46,11 +49,17 @@ class Filer:
     def thresholds(self) -> Thresholds:
         return self.judge.thresholds
 
+    @property
+    def share(self) -> float:
+        """How much of a score comes from meaning."""
+        return self.blend.share if self.blend else 0.0
+
     def file(
         self,
         documents: Sequence[Tokens],
         limits: Mapping[int, float] = NO_LIMITS,
         without: Collection[int] = (),
+        vectors: Floats = NO_VECTORS,
     ) -> list[list[Suggestion]]:
         """For each document, best first: its filings, and the best others up to three in all.
 
@@ -59,7 +68,7 @@ class Filer:
         """
         found = []
         for at in range(0, len(documents), BATCH):
-            reading = self.reader.read(documents[at : at + BATCH])
+            reading = self._read(documents[at : at + BATCH], vectors[at : at + BATCH])
             columns, confidences, _, filed, shown = self._verdicts(reading, limits, without)
             shown &= reading.known[:, None]
             fields = (self.categories.take(columns[shown]), confidences[shown], filed[shown])
@@ -81,13 +90,14 @@ class Filer:
         category: int,
         limits: Mapping[int, float] = NO_LIMITS,
         without: Collection[int] = (),
+        vectors: Floats = NO_VECTORS,
     ) -> Explanation:
         """Why a document is filed in a category, or why not."""
         if (usual := self.threshold(category)) is None:
             return Explanation(0.0, 1.0, "unlearned", [0.0] * len(document.terms.split()))
         column = self.categories.tolist().index(category)
         threshold = math.inf if category in without else limits.get(category, usual)
-        scores, _, familiar = reading = self.reader.read([document])
+        scores, _, familiar = reading = self._read([document], vectors)
         ranking = Shortlist.of(scores, len(self.categories))
         confidence = self.judge.confidences(ranking)[ranking.columns == column].item()
         verdicts = self._verdicts(reading, limits, without)
@@ -97,7 +107,12 @@ class Filer:
             reason = "filed"
         elif not (familiar & self.thresholds.fitting(Shortlist.of(scores))).item():
             reason = "unfamiliar"
-        return Explanation(confidence, threshold, reason, self.reader.weights(document, column))
+        weights = [(1 - self.share) * one for one in self.reader.weights(document, column)]
+        return Explanation(confidence, threshold, reason, weights)
+
+    def _read(self, documents: Sequence[Tokens], vectors: Floats) -> Reading:
+        reading = self.reader.read(documents)
+        return self.blend.mix(reading, self.blend.sense.read(vectors)) if self.blend else reading
 
     def _verdicts(
         self, reading: Reading, limits: Mapping[int, float], without: Collection[int]
@@ -140,9 +155,23 @@ def train(
     thesaurus: Mapping[str, Sequence[str]] | None = None,
 ) -> Filer:
     """Learn from examples. `parents` is the whole tree; `progress` gets 0 to 1, and may raise."""
-    tree, crew = Tree(parents), Crew(progress)
+    return study(examples, parents, settings, Crew(progress), unlabelled, thesaurus)[0]
+
+
+def study(
+    examples: Sequence[Example],
+    parents: Mapping[int, int | None],
+    settings: Settings,
+    crew: Crew,
+    unlabelled: Sequence[Tokens] = (),
+    thesaurus: Mapping[str, Sequence[str]] | None = None,
+) -> tuple[Filer, training.Evidence]:
+    """A filer, and the evidence on which a `Panel` can build."""
+    tree = Tree(parents)
     targets = Targets.of(examples, tree, settings.labels)
     if not len(targets.categories):
         raise CannotTrain("No document has a category yet: label a few, then train again.")
-    learned = training.learn(examples, targets, tree, settings, crew, unlabelled, thesaurus)
-    return Filer(settings, targets.categories, *learned)
+    learned, evidence = training.learn(
+        examples, targets, tree, settings, crew, unlabelled, thesaurus
+    )
+    return Filer(settings, targets.categories, *learned), evidence

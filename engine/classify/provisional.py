@@ -9,8 +9,12 @@ import numpy as np
 from scipy.sparse import csr_array, dok_array
 
 from engine.arrays import Floats, Ints, pack, unpack
+from engine.classify.blend import USUAL_SHARE
 from engine.classify.examples import Example, Suggestion
+from engine.classify.hints import Hints, worded_languages
 from engine.classify.latent import Latent, unit
+from engine.classify.parts import named, part
+from engine.classify.sense import Vectors
 from engine.classify.tree import Tree
 from engine.text.tokens import Tokens
 
@@ -46,14 +50,14 @@ def _grow(places: Floats, mentions: Floats, known: Floats) -> Floats:
     return prototypes
 
 
-def _lessons(examples: Sequence[Example], tree: Tree) -> tuple[list[Example], Counter[int]]:
-    """The examples that a category still needed, and the size of each category."""
-    lessons: list[Example] = []
+def _lessons(examples: Sequence[Example], tree: Tree) -> tuple[dict[int, Example], Counter[int]]:
+    """The examples that a category still needed, by position, and the size of each category."""
+    lessons: dict[int, Example] = {}
     sizes: Counter[int] = Counter()
-    for example in examples:
+    for at, example in enumerate(examples):
         yes = tree.most_specific(example.yes)
         if any(sizes[category] < ENOUGH for category in yes):
-            lessons.append(example._replace(yes=yes))
+            lessons[at] = example._replace(yes=yes)
         sizes.update(yes)
     return lessons, sizes
 
@@ -75,6 +79,7 @@ class Guide:
     latent: Latent
     names: csr_array  # (features, categories)
     prototypes: Floats  # (categories, axes)
+    hints: Hints | None = None
 
     @classmethod
     def learn(
@@ -83,10 +88,13 @@ class Guide:
         parents: Mapping[int, int | None],
         examples: Sequence[Example],
         unlabelled: Sequence[Tokens],
+        meaning: Vectors | None = None,
+        share: float = USUAL_SHARE,
     ) -> "Guide | None":
         """None when there is nothing to add to what a filer learns from the same examples.
 
         As in filing, a category with others beneath it is suggested only if people label it.
+        `share` is what meaning has proved to be worth on the examples.
         """
         tree = Tree({**dict.fromkeys(wordings), **parents})
         lessons, counted = _lessons(examples, tree)
@@ -95,34 +103,51 @@ class Guide:
         sizes = np.array([counted[one] for one in categories], np.float32)
         if np.all(sizes >= (ENOUGH if unlabelled else 1)):
             return None
-        named, taught = [wordings[one] for one in categories], [one.tokens for one in lessons]
-        latent = Latent.learn(named, [*unlabelled, *taught][:SAMPLE])
+        worded, taught = (
+            [wordings[one] for one in categories],
+            [one.tokens for one in lessons.values()],
+        )
+        latent = Latent.learn(worded, [*unlabelled, *taught][:SAMPLE])
         if not latent:
             return None
-        names, vectors = latent.vectors(named).T.tocsr(), latent.vectors(unlabelled)
-        known = _members(lessons, categories) @ latent.places(latent.vectors(taught))
-        prototypes = _grow(latent.places(vectors), (vectors @ names).toarray(), known)
+        names, vectors = latent.vectors(worded).T.tocsr(), latent.vectors(unlabelled)
+        members, mentions = (
+            _members(list(lessons.values()), categories),
+            (vectors @ names).toarray(),
+        )
+        known = members @ latent.places(latent.vectors(taught))
+        prototypes = _grow(latent.places(vectors), mentions, known)
+        hints = None
+        if meaning:
+            languages = worded_languages(unlabelled, mentions.any(axis=1), taught)
+            meaning = meaning._replace(examples=meaning.examples[list(lessons)])
+            hints = Hints.learn(meaning, categories, members, languages, share)
         trust = 1 / (1 + np.sqrt(sizes / EQUAL_SAY))
-        return cls(np.array(categories), trust, latent, names, prototypes)
+        return cls(np.array(categories), trust, latent, names, prototypes, hints)
 
     def advise(
-        self, documents: Sequence[Tokens], verdicts: Sequence[list[Suggestion]]
+        self,
+        documents: Sequence[Tokens],
+        verdicts: Sequence[list[Suggestion]],
+        meanings: Floats | None = None,
     ) -> list[list[Suggestion]]:
         """For each document, best first: its filings, and the best others up to three in all.
 
         A filing keeps the confidence that passed its threshold; the others are blended.
         """
-        return [
-            advice
-            for at in range(0, len(documents), BATCH)
-            for advice in self._advise(documents[at : at + BATCH], verdicts[at : at + BATCH])
-        ]
+        advice = []
+        for at in range(0, len(documents), BATCH):
+            some = slice(at, at + BATCH)
+            vectors = self.latent.vectors(documents[some])
+            fits = (
+                self.latent.places(vectors) @ self.prototypes.T + (vectors @ self.names).toarray()
+            )
+            if self.hints and meanings is not None:
+                fits = self.hints.added(fits, documents[some], meanings[some])
+            advice += self._advise(fits, verdicts[some])
+        return advice
 
-    def _advise(
-        self, documents: Sequence[Tokens], verdicts: Sequence[list[Suggestion]]
-    ) -> list[list[Suggestion]]:
-        vectors = self.latent.vectors(documents)
-        fits = self.latent.places(vectors) @ self.prototypes.T + (vectors @ self.names).toarray()
+    def _advise(self, fits: Floats, verdicts: Sequence[list[Suggestion]]) -> list[list[Suggestion]]:
         blend = self.trust * _chances(fits, ADVISING)
         columns = {category: at for at, category in enumerate(self.categories.tolist())}
         say = (1 - self.trust).tolist()
@@ -143,13 +168,15 @@ class Guide:
 
     def to_bytes(self) -> bytes:
         arrays = {"categories": self.categories, "trust": self.trust, "prototypes": self.prototypes}
-        names = {part: getattr(self.names, part) for part in ("data", "indices", "indptr")}
-        return pack(arrays | names | self.latent.arrays(), FORMAT)
+        names = {key: getattr(self.names, key) for key in ("data", "indices", "indptr")}
+        hints = named("hints", self.hints.arrays() if self.hints else {})
+        return pack({**arrays, **names, **self.latent.arrays(), **hints}, FORMAT)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Guide":
         arrays = unpack(data, FORMAT)
         shape = len(arrays["axes"]), len(arrays["categories"])
         names = csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape)
-        latent = Latent.load(arrays)
-        return cls(arrays["categories"], arrays["trust"], latent, names, arrays["prototypes"])
+        hints = Hints.load(own) if (own := part("hints", arrays)) else None
+        learned = Latent.load(arrays), names, arrays["prototypes"], hints
+        return cls(arrays["categories"], arrays["trust"], *learned)

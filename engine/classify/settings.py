@@ -48,6 +48,11 @@ class Settings(Choices):
         is_usual_svm = isinstance(learner, Svm) and not learner.plain
         return is_usual_svm and recipe == Recipe(idf=recipe.idf)
 
+    @property
+    def takes_meaning(self) -> bool:
+        """Any other choice of method or features is taken to be meant, and gets words alone."""
+        return self.is_on_scale and not self.is_textbook
+
     def _filled(self, parameters: Any) -> Any:
         method = METHODS[self.method]
         values = dict(method.usual)

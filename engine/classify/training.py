@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from engine.arrays import Floats
+from engine.arrays import Bools, Floats, Ints
 from engine.classify import folds
 from engine.classify.crew import Crew
 from engine.classify.examples import CannotTrain, Example, Rule
@@ -33,6 +33,15 @@ class Learned(NamedTuple):
     rulebook: Mapping[int, list[Rule]]
 
 
+class Evidence(NamedTuple):
+    """What the held-out figures rest on."""
+
+    targets: Targets
+    dealt: Ints  # each example's fold
+    trial: folds.Trial
+    familiar: Bools  # of each example in the trial
+
+
 def _gauge(model: Selected, trial: folds.Trial, vectors: csr_array, targets: Targets) -> Gauge:
     blank = float(model.scores(csr_array((1, vectors.shape[1]), dtype=np.float32)).max())
     if np.any(trial.signs == YES):
@@ -49,7 +58,7 @@ def learn(
     crew: Crew,
     unlabelled: Sequence[Tokens],
     thesaurus: Mapping[str, Sequence[str]] | None,
-) -> Learned:
+) -> tuple[Learned, Evidence]:
     dealt, documents = folds.deal(examples, targets), [example.tokens for example in examples]
     if settings.learner.is_semi_supervised:
         documents, targets = [*documents, *unlabelled], targets.with_unlabelled(len(unlabelled))
@@ -75,8 +84,8 @@ def learn(
         gates += filter(None, [Field.learn(documents, targets, unlabelled)])
 
     reader = Reader(space, model, gauge, gates)
-    familiar = reader.admits(documents) & (np.diff(vectors.indptr) > 0)
-    verdicts = judge.verdicts(trial.scores, familiar.take(trial.rows))
+    familiar = (reader.admits(documents) & (np.diff(vectors.indptr) > 0)).take(trial.rows)
+    verdicts = judge.verdicts(trial.scores, familiar)
     held_out = HeldOut.of(trial, verdicts, targets.categories, len(examples))
     rulebook = {}
     if isinstance(model.scorer, Forest):
@@ -85,7 +94,7 @@ def learn(
             model.scorer, vectors[:, kept], targets, space.hashes()[kept], documents
         )
     crew.progress(1)
-    return Learned(reader, judge, held_out, rulebook)
+    return Learned(reader, judge, held_out, rulebook), Evidence(targets, dealt, trial, familiar)
 
 
 def _no_features(settings: Settings, has_thesaurus: bool) -> str:

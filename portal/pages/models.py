@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from catalog.corpus.models import Corpus, Role
-from catalog.filing import thesaurus
+from catalog.filing import thesaurus, versions
 from catalog.filing.models import published
 from catalog.filing.moves import moves
 from catalog.intake.errors import BadFile
@@ -82,6 +82,7 @@ def model(request: HttpRequest, corpus: Corpus, version: int) -> HttpResponse:
     found, finder = get_object_or_404(corpus.trained_models, version=version), Finder(corpus)
     arguments = " ".join(Settings.of(found.options).arguments())
     context = {"model": found, "current": published(corpus), "arguments": arguments}
+    context["panel"] = versions.load(found).panel
     if found.is_published:
         return show(request, corpus, "filing/model.html", **context)
     moved, paths = moves(found, finder.tree), finder.tree.paths

@@ -1,8 +1,9 @@
 """Categories' modes, rules and precision targets, tried on the corpus before they are saved."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django import forms
 from django.db.models import Count
@@ -10,7 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from catalog.corpus.models import Corpus, Role
-from catalog.filing import versions
+from catalog.filing import meanings, versions
 from catalog.filing.models import Policy, published
 from catalog.filing.moves import SAMPLE
 from catalog.filing.policies import Policies, point_for, rule_query
@@ -26,9 +27,6 @@ from portal.changes import filing
 from portal.pages.cards import cards
 from portal.pages.page import Page, corpus_page, offer_undo, show
 from portal.pipeline import ADVANCE
-
-if TYPE_CHECKING:
-    from engine.classify.filer import Filer
 
 TARGETS = (80, 90, 95, 99)
 PLAUSIBLE = 0.1  # the confidence from which a suggestion is worth an editor's look
@@ -53,31 +51,40 @@ class Target:
 
 
 def _targets(
-    corpus: Corpus, filer: "Filer | None", category: int, chosen: int | None
+    corpus: Corpus, trained: versions.Trained, category: int, chosen: int | None
 ) -> list[Target]:
     """Counted on a sample of the undecided documents for which it is suggested, and scaled up."""
+    filer = trained.main
     if not filer or filer.threshold(category) is None:
         return []
     undecided = corpus.documents.filter(
         filings__category=category, is_complete=False, duplicate_of=None
     )
     undecided = undecided.exclude(labels__category=category)
-    tokens = [
-        e.tokens for batch in batches(corpus, spread(undecided, SAMPLE)) for e in batch.entries
-    ]
-    found = filer.file(tokens, {category: -math.inf})
-    own = [one for verdicts in found for one in verdicts if one.category == category]
-    scale, targets = undecided.count() / max(len(tokens), 1), []
-    for percent in sorted({*TARGETS, chosen or TARGETS[0]}):
-        point = point_for(filer, category, percent)
-        rest = [
-            one for one in own if not (point and one.filed and one.confidence >= point.threshold)
-        ]
-        left = sum(one.confidence >= PLAUSIBLE for one in rest)
-        targets.append(
-            Target(percent, point, round(scale * (len(own) - len(rest))), round(scale * left))
+    percents, tried = sorted({*TARGETS, chosen or TARGETS[0]}), 0
+    filed, left = Counter[int](), Counter[int]()
+    for batch in batches(corpus, spread(undecided, SAMPLE)):
+        tried += len(batch.entries)
+        vectors = meanings.of(batch) if trained.panel else None
+        for turn in trained.turns([entry.tokens for entry in batch.entries], vectors):
+            found = turn.file({category: -math.inf})
+            own = [one for _, verdicts in found for one in verdicts if one.category == category]
+            for percent in percents:
+                point = point_for(turn.filer, category, percent)
+                least = point.threshold if point else math.inf
+                rest = [one for one in own if not (one.filed and one.confidence >= least)]
+                filed[percent] += len(own) - len(rest)
+                left[percent] += sum(one.confidence >= PLAUSIBLE for one in rest)
+    scale = undecided.count() / max(tried, 1)
+    return [
+        Target(
+            one,
+            point_for(filer, category, one),
+            round(scale * filed[one]),
+            round(scale * left[one]),
         )
-    return targets
+        for one in percents
+    ]
 
 
 def _preview(finder: Finder, form: PolicyForm, category: int) -> dict[str, Any]:
@@ -117,7 +124,7 @@ def policy(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
         ADVANCE.request(corpus.pk, request.user)
         dispatch()
         return redirect("policy", corpus.name, pk)
-    filer = versions.load(published(corpus)).filer
+    trained = versions.load(published(corpus))
     return show(
         request,
         corpus,
@@ -127,8 +134,8 @@ def policy(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
         form=form,
         policy=stored,
         preview=preview,
-        targets=_targets(corpus, filer, pk, None if form.errors else stored.precision),
-        learned=filer.rules(pk) if filer else [],
+        targets=_targets(corpus, trained, pk, None if form.errors else stored.precision),
+        learned=trained.filer.rules(pk) if trained.filer else [],
     )
 
 

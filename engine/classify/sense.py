@@ -1,0 +1,117 @@
+"""Scores from what documents mean: ridge regression on their vectors, in closed form."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from engine.arrays import Floats, Ints
+from engine.classify.latent import unit
+from engine.classify.methods import Arrays
+from engine.classify.targets import Targets
+from engine.vectors.meaning import compact
+
+RIDGE = 1.0  # on public sets in three languages, half and twice as much do about as well
+NAME_WORTH = 3  # of a category's wording, in examples
+MOST_EXEMPLARS = 8000  # which take 3 MB in a stored model
+AT_ONCE = 1000  # documents compared with them, which bounds memory
+
+# Shares of held-out members that lie below each degree of nearness, and the cosines between which
+# it is kept: unrelated texts reach the first by chance, and near copies must not raise the bar.
+NEAR_SHARE, NEAR_BOUNDS = 0.05, (0.25, 0.5)
+CLOSE_SHARE, CLOSE_BOUNDS = 0.25, (0.35, 0.6)
+
+
+class Vectors(NamedTuple):
+    """Unit rows, all from the model that is named."""
+
+    model: str
+    examples: Floats
+    wordings: dict[int, Floats]  # of each category
+    unlabelled: Floats
+
+
+def _weights(gram: Floats, sums: Floats, sizes: Floats) -> Floats:
+    """Least squares hardly explains a rare category, so half of that shortfall is made up."""
+    weights = np.linalg.solve(gram, sums.T)
+    explained = np.sum(weights * sums.T, axis=0) / np.maximum(sizes, 1)
+    return (weights / np.sqrt(np.maximum(explained, 1e-4))).astype(np.float32)
+
+
+def _exemplars(members: csr_array) -> Ints:
+    """The categories take turns to name their latest members."""
+    by_category = members.tocsc()
+    ends = np.repeat(by_category.indptr[1:], np.diff(by_category.indptr))
+    rows = by_category.indices[np.argsort(ends - np.arange(len(ends)), kind="stable")]
+    return rows[np.sort(np.unique(rows, return_index=True)[1])[:MOST_EXEMPLARS]]
+
+
+def _nearness(vectors: Floats, exemplars: Floats) -> Floats:
+    parts = np.split(vectors, range(AT_ONCE, len(vectors), AT_ONCE))
+    return np.concatenate([(part @ exemplars.T).max(axis=1, initial=0) for part in parts])
+
+
+def _rounded(vectors: Floats) -> Floats:
+    """As they will be stored, so that a saved model files as a fresh one does."""
+    return unit(compact(vectors).astype(np.float32))
+
+
+class Sensing(NamedTuple):
+    scores: Floats  # (documents, categories)
+    nearness: Floats  # the cosine with the nearest exemplar
+
+
+@dataclass(frozen=True)
+class Sense:
+    weights: Floats  # (dimensions, categories)
+    exemplars: Floats
+    near: float  # a document that is less near than this is off topic
+    close: float  # one as near as this is on topic, whatever its words
+
+    @classmethod
+    def learn(
+        cls, vectors: Vectors, targets: Targets, folds: Ints, tested: Ints
+    ) -> tuple["Sense", Sensing]:
+        """With what the `tested` examples get from the other folds."""
+        rows, members = vectors.examples, targets.members()
+        blank = np.zeros(rows.shape[1], np.float32)
+        names = np.array([vectors.wordings.get(one, blank) for one in targets.categories.tolist()])
+        is_taught, kept = targets.complete | (members.sum(axis=1) > 0), _exemplars(members)
+
+        def totals(chosen: Ints) -> list[Floats]:
+            own, theirs = rows[chosen], members[chosen]
+            return [(own.T @ own).astype(np.float64), theirs.T @ own, theirs.sum(axis=0)]
+
+        parts = {k: totals(np.flatnonzero(is_taught & (folds == k))) for k in np.unique(folds)}
+        prior = [
+            NAME_WORTH * names.T @ names + RIDGE * np.eye(len(blank)),
+            NAME_WORTH * names,
+            NAME_WORTH * names.any(axis=1),
+        ]
+
+        def without(fold: int | None) -> Floats:
+            others = (part for k, part in parts.items() if k != fold)
+            return _weights(*(np.sum(terms, axis=0) for terms in zip(prior, *others, strict=True)))
+
+        scores = np.zeros((len(tested), len(names)), np.float32)
+        nearness = np.zeros(len(tested), np.float32)
+        for fold in np.unique(folds[tested]):
+            here = folds[tested] == fold
+            scores[here] = rows[tested[here]] @ without(fold)
+            nearness[here] = _nearness(rows[tested[here]], rows[kept[folds[kept] != fold]])
+        usual = nearness[members[tested].sum(axis=1) > 0]
+        near, close = np.quantile(usual, [NEAR_SHARE, CLOSE_SHARE]) if len(usual) else (0, 0)
+        bars = float(np.clip(near, *NEAR_BOUNDS)), float(np.clip(close, *CLOSE_BOUNDS))
+        return cls(without(None), _rounded(rows[kept]), *bars), Sensing(scores, nearness)
+
+    def read(self, vectors: Floats) -> Sensing:
+        return Sensing(vectors @ self.weights, _nearness(vectors, self.exemplars))
+
+    def arrays(self) -> Arrays:
+        return {**vars(self), "exemplars": compact(self.exemplars)}
+
+    @classmethod
+    def load(cls, arrays: Arrays) -> "Sense":
+        exemplars = unit(arrays["exemplars"].astype(np.float32))
+        return cls(arrays["weights"], exemplars, float(arrays["near"]), float(arrays["close"]))
