@@ -144,8 +144,8 @@ class Learner:
         lesson, voted = self._lesson(profile)
         weights = learn(lesson, self.backdrop, settings)
         gist = self._gist(profile, lesson, voted, settings) if self.model else b""
-        size, stamp = len(self.backdrop), uuid.uuid4()
-        return Learned(profile.pk, stamp, size, self._version, weights, self.model, gist)
+        basis = {"backdrop": len(self.backdrop), "version": self._version, "model": self.model}
+        return Learned(pk=profile.pk, stamp=uuid.uuid4(), weights=weights, gist=gist, **basis)
 
     def _gist(
         self, profile: Profile, lesson: "Lesson", voted: list[int], settings: Settings

@@ -65,7 +65,7 @@ def _scores(batch: Batch, documents: Mapping[int, Known], asked: set[Pair]) -> d
         return {}
     learner = Learner(batch.corpus, {e.sequence: documents[e.id] for e in batch.entries})
     stamps = {pk: stamp for pk, stamp, *_ in stored}
-    outdated = [pk for pk, _, *basis in stored if learner.is_outdated(*basis)]
+    outdated = [row[0] for row in stored if learner.is_outdated(*row[2:])]
     profiles = Profile.objects.filter(pk__in=rows.among(outdated))
     renewed = [(stamps[one.pk], one) for one in filter(None, map(learner.learn, profiles))]
     stamps |= {one.pk: one.stamp for _, one in renewed}
