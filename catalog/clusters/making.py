@@ -11,6 +11,7 @@ from catalog.clusters.models import Clustering, Kind
 from catalog.corpus import changelog, order
 from catalog.jobs.queue import LONG, Task
 from catalog.jobs.running import JobError, Run
+from catalog.meaning import encoding
 from catalog.taxonomy.tree import Tree
 from engine.cluster.items import Item
 from engine.cluster.settings import BadSetting, Settings
@@ -34,6 +35,7 @@ def make(
         storing.remove(unfinished)
     settings, links = Settings.of(options), scopes.links(corpus)
     sequence, tree = order.cursor_of(corpus).processed, Tree(corpus)
+    encoder = encoding.model_name() if encoding.is_on(corpus) else ""
     try:
         ids = scopes.matching(corpus, scope) if scope else scopes.originals(corpus, 0, sequence)
     except QueryError as error:
@@ -44,12 +46,12 @@ def make(
 
     def read(some: Sequence[int]) -> Iterator[list[Item]]:
         for chunk in rows.chunked(some):
-            yield scopes.items(chunk, tree if settings.needs_categories else None)
+            yield scopes.items(chunk, tree if settings.needs_categories else None, encoder)
             run.report(done=min(run.job.done + len(chunk), run.job.total))
 
     items = sample((item for chunk in read(ids) for item in chunk), settings, links)
     try:
-        found = cluster(items, settings, links)
+        found = cluster(items, settings, links, encoder)
     except BadSetting as error:
         raise JobError(str(error)) from None
     fields = {"kind": kind, "scope": scope, "title": title, "options": settings.options()}

@@ -12,11 +12,12 @@ from catalog.clusters.models import Clustering, Placement
 from catalog.corpus import blobs
 from catalog.corpus.batch import Batch
 from catalog.corpus.models import Document
+from catalog.meaning import encoding
 from engine.cluster.items import Item
 
 if TYPE_CHECKING:
     from engine.cluster.maps import Map
-    from engine.cluster.model import Model
+    from engine.cluster.model import Assigned, Model
 
 PARTS = ("model", "map")
 STAYING = 0.7  # of its former closeness, which a corrected document keeps
@@ -56,7 +57,14 @@ def assign(clustering: Clustering, items: Sequence[Item]) -> list[Place]:
     if not items:
         return []
     model, chart = _load(clustering, clustering.corpus.uuid)
-    return places(items, model.assign(items), model, chart)
+    return places(items, _assigned(model, items), model, chart)
+
+
+def _assigned(model: "Model", items: Sequence[Item]) -> "Assigned":
+    """The vectors of one model of meaning say nothing to a clustering that was made by another."""
+    if model.encoder not in ("", encoding.model_name()):
+        items = [item._replace(vector=b"") for item in items]
+    return model.assign(items)
 
 
 def store(clustering: Clustering, found: Iterable[Place], replacing: Sequence[int]) -> None:
@@ -77,7 +85,10 @@ def join_clusters(batch: Batch) -> None:
     batch.conditions.append(lambda: Clustering.objects.current(batch.corpus) == clustering)
     if clustering:
         originals = [entry for entry in batch.entries if not entry.duplicate_of]
-        items = [Item(e.id, e.tokens, e.source, e.day, frozenset(e.categories)) for e in originals]
+        items = [
+            Item(e.id, e.tokens, e.source, e.day, frozenset(e.categories), e.vector)
+            for e in originals
+        ]
         staying = _staying(clustering, items)
         found = assign(clustering, [item for item in items if item.id not in staying])
         moving = [pk for pk in batch.ids if pk not in staying]
@@ -95,10 +106,10 @@ def _staying(clustering: Clustering, items: Sequence[Item]) -> set[int]:
         _load(clustering, clustering.corpus.uuid),
     )
     centroids = model.centroids[[former[item.id][0] for item in edited]]
-    now = model.assign(edited).vectors.multiply(centroids).sum(axis=1).tolist()
+    now = _assigned(model, edited).vectors.multiply(centroids).sum(axis=1).tolist()
     paired = set(chain.from_iterable(clustering.corpus.pairings.values_list("first", "second")))
     return {
         item.id
         for item, closeness in zip(edited, now, strict=True)
-        if item.id in paired or closeness >= STAYING * former[item.id][1]
+        if item.id in paired or closeness > STAYING * former[item.id][1]
     }

@@ -8,6 +8,7 @@ from tantivy import Query
 
 from catalog import rows
 from catalog.corpus.models import Corpus, Document
+from catalog.meaning.models import Embedding
 from catalog.search.finding import Finder
 from catalog.search.index import Index
 from catalog.taxonomy.standing import standings
@@ -41,14 +42,17 @@ def matching(corpus: Corpus, scope: dict[str, Any]) -> list[int]:
     return sorted(finder.reader.find(query, finder.reader.count(query) or 1, "newest").values())
 
 
-def items(ids: Sequence[int], tree: Tree | None = None) -> list[Item]:
-    """For at most a chunk of documents; with their categories, given the tree."""
+def items(ids: Sequence[int], tree: Tree | None = None, encoder: str = "") -> list[Item]:
+    """For at most a chunk of documents; with categories given the tree, and vectors the model."""
+    stored = Embedding.objects.filter(document__in=rows.among(ids), space__model=encoder)
+    vectors = dict(stored.values_list("document", "vector")) if encoder else {}
     found: Any = Document.objects.filter(pk__in=rows.among(ids), analysis__isnull=False)
     fields = ["pk", "source", "day", *(f"analysis__{field}" for field in Tokens._fields)]
     standing = standings(tree, ids) if tree else {}
     return [
         Item(pk, Tokens(*tokens), source, day)._replace(
-            categories=frozenset(tree.with_ancestors(standing[pk].categories) if tree else ())
+            categories=frozenset(tree.with_ancestors(standing[pk].categories) if tree else ()),
+            vector=bytes(vectors.get(pk, b"")),
         )
         for pk, source, day, *tokens in found.order_by("pk").values_list(*fields)
     ]

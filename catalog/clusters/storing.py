@@ -69,9 +69,10 @@ def keep(run: Run, made: Clustering, items: list[Item], found: "Found") -> None:
 def _described(
     items: list[Item], found: "Found", chart: "Map", trees: dict[int, Any]
 ) -> list[Cluster]:
+    from engine.cluster.naming.mixed import name_mixed_clusters
     from engine.cluster.naming.names import name_clusters
 
-    names = name_clusters(
+    names = (name_mixed_clusters if found.model.is_by_meaning else name_clusters)(
         [item.tokens for item in items],
         found.leaves,
         found.parents,

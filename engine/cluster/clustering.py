@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -17,6 +18,7 @@ from engine.cluster.grouping import OUTSIDE, Grouping, Points
 from engine.cluster.items import Item, Links
 from engine.cluster.model import Model
 from engine.cluster.rows import products_with_own
+from engine.cluster.sense import Sense, is_mixed
 from engine.cluster.settings import Settings
 from engine.cluster.space import Space
 from engine.cluster.tree import tidy, tops
@@ -29,7 +31,7 @@ class Clustering(NamedTuple):
     leaves: Ints  # each item's
     closeness: Floats  # each item's cosine with its leaf
     memberships: Floats | None  # (items, top-level clusters)
-    vectors: csr_array  # (items, terms), rows of unit length or empty
+    vectors: csr_array  # (items, features), rows of unit length or empty
     model: Model
 
 
@@ -52,7 +54,10 @@ def sample(items: Iterable[Item], settings: Settings, links: Links = NO_LINKS) -
     return heapq.nsmallest(most, items, lambda item: (item.id not in linked, _content(item)))
 
 
-def cluster(items: Sequence[Item], settings: Settings, links: Links = NO_LINKS) -> Clustering:
+def cluster(
+    items: Sequence[Item], settings: Settings, links: Links = NO_LINKS, encoder: str = ""
+) -> Clustering:
+    """`encoder` names the model that gave the items their vectors, if they have any."""
     texts, text_of = _distinct(items)
     copies = np.bincount(text_of)
     # A second copy makes a text's own terms shared ones, so that copies can be a cluster.
@@ -61,13 +66,18 @@ def cluster(items: Sequence[Item], settings: Settings, links: Links = NO_LINKS) 
     space, vectors = Space.learn(
         documents, settings.weighting, (settings.count or 1) + len(repeated)
     )
-    vectors = vectors[: len(texts)]
+    views: list[tuple[Space | Sense, csr_array]] = [(space, vectors[: len(texts)])]
+    is_by_meaning = False
+    if texts and all(item.vector for item in texts):
+        sense = Sense.learn(texts, encoder)
+        is_by_meaning = is_mixed(texts) and not settings.needs_words
+        views.insert(0 if is_by_meaning else 1, (sense, sense.vectors(texts)))
+    vectors = views[0][1]
 
     rows = dict(zip((item.id for item in items), text_of.tolist(), strict=True))
     point_of, points = joined(vectors, _known(links.together, rows))
-    found = _grouped(
-        points, [texts[at] for at in np.unique(point_of, return_index=True)[1]], settings
-    )
+    firsts = [texts[at] for at in np.unique(point_of, return_index=True)[1]]
+    found = _grouped(points, firsts, settings, is_by_meaning)
     assert found.parents is not None
     placing = Placing(points, found.labels, found.parents, is_fixed=bool(settings.count))
     placing.admit(np.flatnonzero(np.bincount(point_of) > 1))
@@ -78,7 +88,8 @@ def cluster(items: Sequence[Item], settings: Settings, links: Links = NO_LINKS) 
     parents, leaves, olds = tidy(placing.parents, placing.labels[point_of][text_of])
     text_leaves = np.empty(len(texts), int)
     text_leaves[text_of] = leaves
-    model = Model.of(space, vectors, parents, text_leaves)
+    model, *others = (Model.of(*view, parents, text_leaves) for view in views)
+    model = replace(model, second=next(iter(others), None))
     closeness = products_with_own(vectors, model.centroids, text_leaves)[text_of]
     memberships = None
     if found.memberships is not None:
@@ -101,11 +112,14 @@ def _known(pairs: Pairs, rows: dict[int, int]) -> Pairs:
     return sorted((rows[one], rows[other]) for one, other in pairs if {one, other} <= rows.keys())
 
 
-def _grouped(vectors: csr_array, items: Sequence[Item], settings: Settings) -> Grouping:
+def _grouped(
+    vectors: csr_array, items: Sequence[Item], settings: Settings, is_by_meaning: bool
+) -> Grouping:
     """The method's grouping, with parents in any case, and rows for the items without a feature."""
     kept, labels = np.flatnonzero(np.diff(vectors.indptr)), np.full(len(items), OUTSIDE)
     chosen = [items[at] for at in kept.tolist()]
-    found = preparing.run(Points(vectors[kept], [one.tokens for one in chosen]), chosen, settings)
+    points = Points(vectors[kept], [one.tokens for one in chosen], None, is_by_meaning)
+    found = preparing.run(points, chosen, settings)
     labels[kept], memberships = found.labels, None
     count = labels.max(initial=OUTSIDE) + 1
     if found.memberships is not None:

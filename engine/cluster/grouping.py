@@ -17,6 +17,7 @@ class Points(NamedTuple):
     vectors: csr_array  # (documents, features), float32 rows of unit length
     documents: Sequence[Tokens]
     dense: Floats | None = None  # (documents, dimensions), if the features were reduced
+    is_by_meaning: bool = False  # and the vectors are not of words
 
 
 class Grouping(NamedTuple):

@@ -14,6 +14,7 @@ class Item(NamedTuple):
     source: str = ""
     day: float = 0
     categories: frozenset[int] = frozenset()
+    vector: bytes = b""  # of its meaning, in the compact form
 
 
 class Links(NamedTuple):

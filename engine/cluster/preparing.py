@@ -22,6 +22,8 @@ def run(points: Points, items: Sequence[Item], settings: Settings) -> Grouping:
     if size < 2:
         return Grouping(np.zeros(size, np.int64))
     points = points._replace(vectors=extended(points.vectors, items, features))
+    if points.is_by_meaning:
+        points = points._replace(dense=points.vectors.toarray())
     count = min(settings.count or 0, size)
     if not count and method.needs_count:
         from engine.cluster.auto import choose_count

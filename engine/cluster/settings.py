@@ -83,6 +83,11 @@ class Settings(Choices):
         return self.features.weighting
 
     @property
+    def needs_words(self) -> bool:
+        """By the method's nature, or because a weighting of words was asked for."""
+        return bool(self.weighting) or "reduction" in self._method.fixed
+
+    @property
     def needs_categories(self) -> bool:
         return self.features.category_weight > 0
 

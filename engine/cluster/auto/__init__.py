@@ -47,6 +47,8 @@ def discover(points: Points, count: int | None) -> Grouping:
 
 def _themes_by_language(web: Web, points: Points) -> Ints:
     """Beside other languages all the themes of one look alike, so each is taken by itself."""
+    if points.is_by_meaning:
+        return _themes(web)
     _, languages, sizes = np.unique(
         [one.language for one in points.documents], return_inverse=True, return_counts=True
     )
