@@ -27,7 +27,7 @@ def for_training(
 
     from engine.classify.sense import Vectors
 
-    lacking = compress(examples, ~embedding.vectors(examples).any(axis=1))
+    lacking = compress(examples, np.count_nonzero(embedding.vectors(examples), axis=1) == 0)
     for batch in Batch.each(tree.corpus, Document.objects.filter(pk__in=among(lacking))):
         analyse(batch)
         embedding.embed(batch)

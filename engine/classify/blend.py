@@ -16,6 +16,7 @@ from engine.classify.thresholds import Thresholds
 
 SHARES = (0, 0.15, 0.3, 0.45, 0.6, 0.75, 0.9)
 USUAL_SHARE, STIFFNESS = 0.6, 20  # a Gaussian prior, which decides while examples are few
+FAR = 0.8  # of the least nearness; below it, words in common are chance
 LEAST_CHANCE = 1e-4  # also that of a member which is not on the shortlist
 
 
@@ -30,7 +31,8 @@ class Blend:
         if self.share == 1:
             return Reading(sensing.scores, known, sensing.nearness >= self.sense.near)
         fits = reading.familiar & self.words.fitting(Shortlist.of(reading.scores))
-        if self.share > 1 / 2:  # while words say more, they alone say what is on topic
+        fits &= sensing.nearness >= FAR * self.sense.near
+        if self.share > 1 / 2:  # while words say more, meaning admits nothing that they turn away
             fits |= sensing.nearness >= self.sense.close
         return Reading(_mixed(reading.scores, sensing.scores, self.share), known, fits)
 

@@ -99,8 +99,9 @@ class Panel:
         is_strange = known < np.where(is_home, KNOWN_AT_HOME, KNOWN_ABROAD)
         turns = vectors.any(axis=1) * (1 + is_strange)
         for turn in np.unique(turns):
-            filer, own = (self.words, self.both, self.meaning)[turn], np.flatnonzero(turns == turn)
-            yield Turn(filer, own.tolist(), [documents[at] for at in own], vectors[own])
+            filer = (self.words, self.both, self.meaning)[turn]
+            own = np.flatnonzero(turns == turn).tolist()
+            yield Turn(filer, own, [documents[at] for at in own], vectors[own])
 
     def to_bytes(self) -> bytes:
         """Without the word model, which is stored by itself."""

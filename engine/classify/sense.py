@@ -32,6 +32,11 @@ class Vectors(NamedTuple):
     unlabelled: Floats
 
 
+def _extended(vectors: Floats) -> Floats:
+    """With a column for the bias. A row of zeros stays one."""
+    return np.column_stack([vectors, vectors.any(axis=1)])
+
+
 def _weights(gram: Floats, sums: Floats, sizes: Floats) -> Floats:
     """Least squares hardly explains a rare category, so half of that shortfall is made up."""
     weights = np.linalg.solve(gram, sums.T)
@@ -64,7 +69,7 @@ class Sensing(NamedTuple):
 
 @dataclass(frozen=True)
 class Sense:
-    weights: Floats  # (dimensions, categories)
+    weights: Floats  # (dimensions + 1, categories)
     exemplars: Floats
     near: float  # a document that is less near than this is off topic
     close: float  # one as near as this is on topic, whatever its words
@@ -77,15 +82,16 @@ class Sense:
         rows, members = vectors.examples, targets.members()
         blank = np.zeros(rows.shape[1], np.float32)
         names = np.array([vectors.wordings.get(one, blank) for one in targets.categories.tolist()])
+        names = _extended(names)
         is_taught, kept = targets.complete | (members.sum(axis=1) > 0), _exemplars(members)
 
         def totals(chosen: Ints) -> list[Floats]:
-            own, theirs = rows[chosen], members[chosen]
+            own, theirs = _extended(rows[chosen]), members[chosen]
             return [(own.T @ own).astype(np.float64), theirs.T @ own, theirs.sum(axis=0)]
 
         parts = {k: totals(np.flatnonzero(is_taught & (folds == k))) for k in np.unique(folds)}
         prior = [
-            NAME_WORTH * names.T @ names + RIDGE * np.eye(len(blank)),
+            NAME_WORTH * names.T @ names + RIDGE * np.eye(names.shape[1]),
             NAME_WORTH * names,
             NAME_WORTH * names.any(axis=1),
         ]
@@ -98,7 +104,7 @@ class Sense:
         nearness = np.zeros(len(tested), np.float32)
         for fold in np.unique(folds[tested]):
             here = folds[tested] == fold
-            scores[here] = rows[tested[here]] @ without(fold)
+            scores[here] = _extended(rows[tested[here]]) @ without(fold)
             nearness[here] = _nearness(rows[tested[here]], rows[kept[folds[kept] != fold]])
         usual = nearness[members[tested].sum(axis=1) > 0]
         near, close = np.quantile(usual, [NEAR_SHARE, CLOSE_SHARE]) if len(usual) else (0, 0)
@@ -106,7 +112,7 @@ class Sense:
         return cls(without(None), _rounded(rows[kept]), *bars), Sensing(scores, nearness)
 
     def read(self, vectors: Floats) -> Sensing:
-        return Sensing(vectors @ self.weights, _nearness(vectors, self.exemplars))
+        return Sensing(_extended(vectors) @ self.weights, _nearness(vectors, self.exemplars))
 
     def arrays(self) -> Arrays:
         return {**vars(self), "exemplars": compact(self.exemplars)}

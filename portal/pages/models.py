@@ -81,8 +81,8 @@ def models(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 def model(request: HttpRequest, corpus: Corpus, version: int) -> HttpResponse:
     found, finder = get_object_or_404(corpus.trained_models, version=version), Finder(corpus)
     arguments = " ".join(Settings.of(found.options).arguments())
-    context = {"model": found, "current": published(corpus), "arguments": arguments}
-    context["panel"] = versions.load(found).panel
+    panel = versions.load(found).panel
+    context = {"model": found, "current": published(corpus), "arguments": arguments, "panel": panel}
     if found.is_published:
         return show(request, corpus, "filing/model.html", **context)
     moved, paths = moves(found, finder.tree), finder.tree.paths
