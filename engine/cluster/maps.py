@@ -48,7 +48,7 @@ def _packed(distances: Floats, radii: Floats) -> Floats:
     centres *= np.sqrt(np.sum(radii**2))
     least = GAP * (radii[:, None] + radii)
     yielding = radii**2 / (radii[:, None] ** 2 + radii**2)  # the smaller disc gives way
-    kinship = (1 - distances) ** 4 * (1 - np.eye(count)) + 1e-12
+    kinship = np.maximum(1 - distances, 0) ** 4 * (1 - np.eye(count)) + 1e-12
     kinship /= kinship.sum(axis=1, keepdims=True)
     rounds = int(np.clip(WORK / count**2, 20, ROUNDS))
     for left in range(rounds, 0, -1):
