@@ -14,6 +14,7 @@ from catalog.corpus import changelog
 from catalog.feeds import following, timing
 from catalog.feeds.fetching import Answer, Articles, Trouble
 from catalog.feeds.models import LONGEST_NAME, Feed, Item
+from catalog.intake.bulletins import is_unrelated
 from catalog.intake.direct import store_rows
 from catalog.intake.readers import Cells, storable
 from catalog.intake.records import digest
@@ -51,9 +52,28 @@ def sift(feed: Feed, answer: Answer) -> Harvest:
         prints = {row["id"]: _fingerprint(feed, row) for row in rows}
         items = list(feed.items.filter(Q(key__in=prints) | Q(fingerprint__in=prints.values())))
         seen = {item.fingerprint for item in items}
-        harvest.rows += [row for row in rows if prints[row["id"]] not in seen]
+        harvest.rows += _told_apart(feed, [row for row in rows if prints[row["id"]] not in seen])
         harvest.known |= {item.key: item.has_full_text for item in items}
     return harvest
+
+
+def _told_apart(feed: Feed, rows: list[Cells]) -> list[Cells]:
+    """A feed may give each new notice the link or the GUID of the one before."""
+    stored = feed.corpus.documents.filter(key__in=[row["id"] for row in rows])
+    known = {key: (title, text) for key, title, text in stored.values_list("key", "title", "text")}
+    return [
+        row | {"id": digest(row["id"], row["title"], row["published"])[:32]}
+        if row["id"] in known and _is_another(row, *known[row["id"]])
+        else row
+        for row in rows
+    ]
+
+
+def _is_another(row: Cells, title: str, text: str) -> bool:
+    if title in row["title"] or row["title"] in title:
+        return False
+    has_other_text = not (text and row["text"]) or is_unrelated(("", row["text"]), ("", text))
+    return has_other_text and is_unrelated((row["title"], row["text"]), (title, text))
 
 
 def _current(polled: Feed) -> Feed | None:

@@ -15,6 +15,7 @@ from engine.text.sentences import is_heading, sentences
 
 Regroup = Callable[[Corpus, set[int]], object]  # brings events up to date with their documents
 
+RELATED, OPENING = 0.3, 2000  # a share of the wording, in that many characters
 SAME_STORY = 0.4  # of the wording, shared between a story and its correction
 KEY_PREFIX = 480  # characters of a bulletin's id that leave room for a story's own part
 
@@ -149,3 +150,9 @@ def sections(text: str, stories: list[Document]) -> list[tuple[Document | None, 
             owners.setdefault(body + len(story.text), None)
     stretches = pairwise(sorted({0, *owners, len(text)}))
     return [(owners.get(a), text[a:b].strip()) for a, b in stretches if text[a:b].strip()]
+
+
+def is_unrelated(new: tuple[str, str], old: tuple[str, str]) -> bool:
+    """Of two titles with their texts: whether the first is no correction of the second."""
+    a, b = (grams(title, text[:OPENING]) for title, text in (new, old))
+    return bool(a and b) and len(a & b) < RELATED * min(len(a), len(b))

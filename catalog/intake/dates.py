@@ -10,15 +10,17 @@ from dateutil import parser
 
 from catalog.intake.errors import BadFile, BadRow
 
-ORDERS = ("day-first", "month-first")
+ORDERS = ("day-first", "month-first", "year-first")
 YEARS = range(1000, 9999)
 
 _NUMERIC = re.compile(r"(?<![\d./-])(\d{1,2})([./-]) ?(\d{1,2})\2 ?(?:\d{4}|\d{2})(?!\d)")
+_SHORT = re.compile(r"^(\d\d)([./-]) ?(\d\d?)\2 ?(\d\d)(?![\d:])\.?")  # 26.03.04
 _HOURS = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "BST": 1}
 _HOURS |= {"CET": 1, "CEST": 2, "MSK": 3, "HKT": 8, "KST": 9, "JST": 9}
 _MONTHS = {"янв": "Jan", "фев": "Feb", "мар": "Mar", "апр": "Apr", "ма[йя]": "May", "июн": "Jun"}
 _MONTHS |= {"июл": "Jul", "авг": "Aug", "сен": "Sep", "окт": "Oct", "ноя": "Nov", "дек": "Dec"}
 _REWRITES = [
+    (r"^(\d{4}) ?(?:[년年] ?(\d\d?) ?[월月]|\.(\d\d)\.?)$", r"\1-\2\3-01"),
     (r"^(\d{4}) ?[년年.] ?(\d\d?) ?[월月.] ?(\d\d?) ?[일日.]?", r"\1-\2-\3 "),
     (r"(\d\d?) ?[시时時点] ?(\d\d?) ?[분分]?", r"\1:\2"),
     (r"(\d\d?) ?[시时時点]", r"\1:00"),
@@ -37,6 +39,13 @@ def _zone(name: str | None, offset: int | None) -> int | None:
         cause = f"the time zone {name} is unknown or ambiguous; give an offset such as +08:00"
         raise BadRow(cause, "published")
     return _HOURS[name] * 3600 if offset is None and name else offset
+
+
+def _ambiguous(date: str, readings: str) -> BadFile:
+    return BadFile(
+        f"the date {date} could be {readings}; say which with --dates, or under “Order of dates”"
+        " on the upload page"
+    )
 
 
 class Dates:
@@ -70,6 +79,8 @@ class Dates:
             return datetime.fromtimestamp(float(text) / (1000 if float(text) > 1e11 else 1), UTC)
         if re.fullmatch(r"[1-6]\d{4}(\.\d+)?", text):  # a spreadsheet's count of days
             return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text) * 86_400))
+        if _SHORT.match(text) and self._is_year_first:
+            text = _SHORT.sub(r"20\1-\3-\4", text)
         for pattern, replacement in _REWRITES:
             text = re.sub(pattern, replacement, text.removesuffix(".0"))
         numeric, zones = _NUMERIC.search(text), cast(Any, _zone)
@@ -79,8 +90,29 @@ class Dates:
         return moment.replace(year=moment.year - 100) if is_guessed else moment
 
     @cached_property
-    def _is_day_first(self) -> bool:
+    def _is_year_first(self) -> bool:
+        """Years are not in the future, and vary less than days do."""
         if self._order:
+            return self._order == "year-first"
+        found = [one for value in self._column() if (one := _SHORT.match(str(value).strip()))]
+        firsts, middles, lasts = ({int(one[at]) for one in found} for at in (1, 3, 4))
+        latest = datetime.now().year % 100 + 1
+        if (
+            not found
+            or max(firsts) > latest
+            or max(middles) > 12
+            or not 0 < min(lasts) <= max(lasts) <= 31
+        ):
+            return False
+        if max(lasts) > latest or len(firsts) != len(lasts):
+            return max(lasts) > latest or len(firsts) < len(lasts)
+        if unsure := [one[0] for one in found if one[1] != one[4]]:
+            raise _ambiguous(unsure[0], "year-first, or have its year last")
+        return False
+
+    @cached_property
+    def _is_day_first(self) -> bool:
+        if self._order in ORDERS[:2]:
             return self._order == "day-first"
         found = (_NUMERIC.search(str(value)) for value in self._column())
         pairs = {(int(one[1]), int(one[3])): one[0] for one in found if one}
@@ -88,8 +120,5 @@ class Dates:
         day_first |= not month_first and all("." in text for text in pairs.values())
         unsure = [text for pair, text in pairs.items() if max(pair) <= 12 and pair[0] != pair[1]]
         if day_first == month_first and unsure:
-            raise BadFile(
-                f"the date {unsure[0]} could be day-first or month-first; say which with"
-                " --dates, or under “Order of dates” on the upload page"
-            )
+            raise _ambiguous(unsure[0], "day-first or month-first")
         return day_first

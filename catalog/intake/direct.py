@@ -38,7 +38,7 @@ def _read(corpus: Corpus, rows: Sequence[Cells], zone: tzinfo) -> list[Record | 
         except BadRow as error:
             return Outcome(key, "refused", field=error.field, cause=str(error))
         except BadFile:
-            cause = "its date could be day-first or month-first; write it as 2026-03-04"
+            cause = "its date can be read in more than one order; write it as 2026-03-04"
             return Outcome(key, "refused", field="published", cause=cause)
 
     return list(map(record, range(len(rows))))

@@ -51,13 +51,14 @@ class Channel:
         """A GUID holds within one feed only, which `scope` names. Links are relative to `base`."""
         scope = scope or f"{self.site} {self.title}"
         entries = [entry for entry in self.entries if entry.title or entry.text]
+        dates = Dates(UTC, None, lambda: (entry.date for entry in entries))
         return [
             storable(
                 {
                     "id": digest(scope, identity)[:32],
                     "title": entry.title[: LONGEST["title"]],
                     "text": entry.text,
-                    "published": _date(entry.date),
+                    "published": _date(entry.date, dates),
                     "source": self.title[: LONGEST["source"]],
                     "url": _address(base or self.site, entry.link),
                     "author": entry.author,
@@ -184,12 +185,11 @@ def _identities(entries: list[Entry]) -> list[tuple[str, ...]]:
     ]
 
 
-def _date(written: str) -> str:
+def _date(written: str, dates: Dates) -> str:
     """An item is worth more than its date. A zone of several meanings, such as CST, is none."""
-    dates = Dates(UTC, "day-first" if "." in written[:6] else "month-first", list)
     written = re.sub(r"\bUT$", "UTC", written.strip())
     for text in filter(None, (written, _ZONE_NAME.sub("", written), written.partition(",")[2])):
-        with suppress(BadRow):
+        with suppress(BadRow, BadFile):
             return dates.read(text).isoformat()
     return ""
 

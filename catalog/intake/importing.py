@@ -82,6 +82,9 @@ class _Importer:
         self.records: list[Record] = []  # whose `line` is an index of `spots`
         self.spots: list[tuple[Spot, int]] = []
         self.characters = self.files = 0
+        # Titles and texts by URL: of the rows since the last save, and of those that others share.
+        self.addresses: dict[str, tuple[str, str]] = {}
+        self.shared: dict[str, tuple[str, str]] = {}
 
     def read(self, file: IO[bytes]) -> str | None:
         """Gives the problem that ended it early, if any."""
@@ -146,12 +149,27 @@ class _Importer:
         return record
 
     def _take(self, record: Record, folder: str, spot: tuple[Spot, int]) -> None:
+        self._check_address(record)
         if folder:
             record.categories.append(folder)
             record.is_complete = record.is_complete is not False
         self.records.append(record)
         self.spots.append(spot)
         self.characters += len(record.fields.get("text", ""))
+
+    def _check_address(self, record: Record) -> None:
+        """A URL stands for an id, but one that unrelated rows share would overwrite them."""
+        if record.key != record.fields.get("url"):
+            return
+        words = record.fields.get("title", ""), record.fields.get("text", "")
+        first = self.addresses.setdefault(record.key, words)
+        if first is not words and bulletins.is_unrelated(words, first):
+            self.shared[record.key] = first
+            raise BadRow(
+                "an earlier row with another story has the same URL; add an id column, or give"
+                " the URL no column",
+                "url",
+            )
 
     def _save(self, done: int) -> None:
         origin = self.origin
@@ -177,6 +195,7 @@ class _Importer:
             self.keeper.attach()
             self.run.report(done=done, result=self.tally.save())
         self.records, self.spots, self.characters, self.files = [], [], 0, 0
+        self.addresses = dict(self.shared)
 
 
 def store(

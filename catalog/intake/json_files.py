@@ -9,7 +9,7 @@ from typing import IO, Any
 from catalog.intake import readers
 from catalog.intake.columns import fields_of
 from catalog.intake.errors import BadFile, BadRow
-from catalog.intake.readers import LONGEST_LINE, Cells, Header, Rows
+from catalog.intake.readers import LONGEST_LINE, NUMBERS, Cells, Header, Rows
 
 BLOCK = 1 << 18  # characters
 DEEPEST = 5  # objects around the array
@@ -17,7 +17,7 @@ DEEPEST = 5  # objects around the array
 Path = tuple[str, ...]
 
 _MARK = re.compile(r"\S")
-_decode = json.JSONDecoder(parse_constant=lambda _: None, strict=False).raw_decode
+_decode = json.JSONDecoder(**NUMBERS, strict=False).raw_decode
 
 
 class _Scanner:

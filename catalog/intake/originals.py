@@ -67,8 +67,7 @@ class Keeper:
             name=parts[-1][-255:], document__isnull=False
         )
         named = named.exclude(seen=self.origin.pk)
-        tails = ["/".join(parts[at:]) for at in range(len(parts))]
-        near = named.filter(Q(digest=digest) | Q(path__in=tails) | Q(path__endswith=f"/{path}"))
+        near = named.filter(Q(digest=digest) | Q(path=path))
         found = near.values_list("document__key", "digest", "path")
         free = [one for one in found if one[0] not in self._files]
         if same := [(known != path, key) for key, old, known in free if old == digest]:
@@ -103,8 +102,8 @@ class Keeper:
         files = {pk: self._files[key] for key, pk in stored}
         rows.update(Original, ["document"], ((pk, new) for pk, (new, _) in files.items() if new))
         versions = Original.objects.filter(document__in=rows.among(files))
-        found = versions.values_list("pk", "document")
-        rows.update(
-            Original, ["seen", "path"], ((self.origin.pk, files[d][1], pk) for pk, d in found)
-        )
+        found = versions.values_list("pk", "document", "path")
+        # A file that has moved goes by its new path, unless that only says less.
+        paths = ((old if old.endswith(files[d][1]) else files[d][1], pk) for pk, d, old in found)
+        rows.update(Original, ["seen", "path"], ((self.origin.pk, *one) for one in paths))
         self._files.clear()

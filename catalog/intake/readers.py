@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import math
 import re
 import zlib
 from collections.abc import Callable, Iterator
@@ -93,7 +94,13 @@ def _is_undecoded(text: str) -> bool:
     return not text.isascii() and bool(_UNDECODED.search(text))
 
 
-_decode = json.JSONDecoder(parse_constant=lambda _: None).decode  # pandas writes NaN for null
+def _finite(text: str) -> float | None:
+    return number if math.isfinite(number := float(text)) else None
+
+
+# pandas writes NaN for null, and no database stores that or an infinity in JSON.
+NUMBERS: dict[str, Any] = {"parse_constant": _finite, "parse_float": _finite}
+_decode = json.JSONDecoder(**NUMBERS).decode
 
 
 def json_record(value: Any, source: str) -> Cells | BadRow:

@@ -133,7 +133,7 @@ def record_of(line: int, cells: Cells, dates: Dates, tree: Tree) -> Record:
     if not key or len(key) > LONGEST["id"]:
         # The date as written, so that changing the corpus's zone makes no other document of it.
         title = fields.get("title", "")
-        parts = [written, fields.get("source", ""), title, body if title else body or substitute]
+        parts = [written, fields.get("source", ""), title, body or substitute]
         key = digest(key or list(map(str, parts)))[:32]
     categories, rejected = _labels("categories", given, tree), _labels("rejected", given, tree)
     is_complete = _truth(given.get("complete"))

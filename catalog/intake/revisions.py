@@ -68,6 +68,14 @@ def _restore_labels(tree: Tree, document: int, labels: list[list[Any]]) -> None:
     rows.insert(Label, ["document", "category", "is_yes", "user"], kept)
 
 
+def _pass_on(revision: Revision) -> None:
+    """Undoing the import that came next must not bring this one's content back."""
+    later = Revision.objects.filter(document=revision.document_id, pk__gt=revision.pk)
+    if heir := later.order_by("pk").first():
+        heir.former |= {n: v for n, v in revision.former.items() if n in _GROUPS["content"]}
+        heir.save(update_fields=["former"])
+
+
 def take_back(origin: Import, revisions: list[Revision]) -> tuple[int, int]:
     """In a transaction, the latest first. Gives how many are restored, and how many are not."""
     corpus, ids = origin.corpus, [revision.document_id for revision in revisions]
@@ -80,6 +88,7 @@ def take_back(origin: Import, revisions: list[Revision]) -> tuple[int, int]:
         state |= former
         if "content" not in intact:  # the file stays with the text that came from it
             Original.objects.filter(document=pk, origin=origin).update(origin=None)
+            _pass_on(revision)
         if "labels" in former:
             _restore_labels(tree, pk, former.pop("labels"))
         Document.objects.filter(pk=pk).update(**former)

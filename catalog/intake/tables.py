@@ -87,7 +87,7 @@ def _delimited(lines: Iterator[str], layout: Layout) -> Rows:
 
 
 def _sheets(file: IO[bytes], layout: Layout) -> Iterator[tuple[str, Rows]]:
-    """The sheet with the best header, and those with the same fields."""
+    """The sheet with the best header, and those that have its title and text."""
     openings: dict[str, dict[int, list[str]]] = {}
     for (name, number), cells in (every := workbooks.openings(file)).items():
         openings.setdefault(name, {})[number] = cells
@@ -98,7 +98,7 @@ def _sheets(file: IO[bytes], layout: Layout) -> Iterator[tuple[str, Rows]]:
         with suppress(NoHeader):
             headers[name] = (top := expected.best(rows)), rows[top]
     if headers:
-        wanted = set(fields_of(tuple(every[expected.best(every)])))
+        wanted = {"title", "text"} & set(fields_of(tuple(every[expected.best(every)])))
         headers = {n: one for n, one in headers.items() if set(fields_of(tuple(one[1]))) >= wanted}
     else:
         name = max(openings, key=lambda name: len(openings[name]))

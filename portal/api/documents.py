@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any, Literal
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 from ninja import Body, Query
 from pydantic import BaseModel, ConfigDict, Field
@@ -159,9 +160,13 @@ def update_document(request: Call, id: Text, fields: Body[dict[str, Any]]) -> An
     found = one(request.corpus.documents.defer("text"), "id", key=id)
     if str(fields.get("id", id)) != id:
         raise Problem("id", "A document's id cannot change.")
-    (outcome,), _job = _store(request, [fields | {"id": id_of(found.key, found.key_is_number)}])
-    if outcome.status == "refused":
-        raise Problem(outcome.field or None, f"Not changed: {outcome.cause}.")
+    row = fields | {"id": id_of(found.key, found.key_is_number)}
+    with transaction.atomic():
+        if fields.keys() & {"categories", "rejected"}:
+            changes.open_to_labels(found, is_emptied=fields.get("categories") == [])
+        (outcome,), _job = _store(request, [row])
+        if outcome.status == "refused":
+            raise Problem(outcome.field or None, f"Not changed: {outcome.cause}.")
     return get_document(request, id)
 
 

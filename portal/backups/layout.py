@@ -2,12 +2,13 @@
 
 import base64
 from collections.abc import Callable
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 from uuid import UUID
 
 from django.db import connections
 from django.db.models import BinaryField, Model
+from django.utils.duration import duration_iso_string
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -27,6 +28,8 @@ def encode(value: Any) -> str:
         return base64.b64encode(value).decode()
     if isinstance(value, date):
         return value.isoformat()
+    if isinstance(value, timedelta):
+        return duration_iso_string(value)
     if isinstance(value, UUID):
         return str(value)
     raise TypeError(f"a backup cannot hold a {type(value).__name__}")

@@ -1,4 +1,4 @@
-"""Deleting documents for good: by hand, with an import, or when their time is up."""
+"""Clearing a document's labels, and deleting documents by hand or when their time is up."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -44,6 +44,16 @@ def delete(corpus: Corpus, ids: Iterable[int], bury: bool = True) -> int:
                 rows.insert(Tombstone, ["corpus", "key"], ((corpus.pk, k) for k in keys.values()))
         count += len(keys)
     return count
+
+
+def open_to_labels(document: Document, is_emptied: bool) -> None:
+    """Before labels that are meant to count even if they were imported before."""
+    changelog.record(document.corpus, [document.pk], affects_training=True)
+    stored = Document.objects.filter(pk=document.pk)
+    stored.update(imported_labels="")
+    if is_emptied:
+        document.labels.filter(is_yes=True).delete()
+        stored.update(is_complete=False)
 
 
 def expired(corpus: Corpus) -> QuerySet[Document]:

@@ -71,6 +71,7 @@ class OptionsForm(forms.Form):
         required=False,
         choices=[
             ("", _("Tell from the file")),
+            ("year-first", _("Year first: 26.12.31")),
             ("day-first", _("Day first: 31/12/2026")),
             ("month-first", _("Month first: 12/31/2026")),
         ],

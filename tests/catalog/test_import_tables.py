@@ -142,3 +142,44 @@ def test_columns_are_assigned_by_name_or_number(desk):
     desk.load("2;Cup final\n3;Rain\n", "a.csv", columns={"id": "1", "text": "2"}, has_header=False)
     assert [desk.document(key).text for key in "23"] == ["Cup final", "Rain"]
     assert "no column 'Leib', only id" in desk.load(table, "a.csv", columns={"text": "Leib"}).error
+
+
+def test_rows_that_share_a_url_or_a_headline_never_overwrite_each_other(desk):
+    shared = "title,url\nBudget is late again,https://a.org/\nHarbour must reopen,https://a.org/\n"
+    job = desk.load(shared + "Budget is late again: minister,https://a.org/\n", "a.csv")
+    assert counts(job) == [1, 1, 0, 1] and "same URL" in str(job.result)
+    job = desk.load("title,summary\nEditorial,Budget is late\nEditorial,Harbour opens\n", "b.csv")
+    assert counts(job) == [2, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        (["25.03.04", "25.03.05", "25.03.28."], ["2025-03-04", "2025-03-05", "2025-03-28"]),
+        (["04.03.25", "05.03.25"], ["2025-03-04", "2025-03-05"]),
+        (["2019.03", "2019년 4월", "2019年5月"], ["2019-03-01", "2019-04-01", "2019-05-01"]),
+        (["24.03.04"], []),
+    ],
+)
+def test_short_dates_are_read_as_their_column_suggests_or_asked_about(desk, written, expected):
+    job = desk.load([{"title": date, "date": date} for date in written])
+    assert sorted(row["published"][:10] for row in desk.export().values()) == expected
+    assert ("year-first" in job.error) == (not expected)
+
+
+def test_a_sheet_without_an_optional_column_is_read_too(desk):
+    with Workbook(file := BytesIO()) as book:
+        for rows in (
+            [["Title", "Text", "Category"], ["A", "a", "X"]],
+            [["Title", "Text"], ["B", "b"]],
+        ):
+            sheet = book.add_worksheet()
+            for at, row in enumerate(rows):
+                sheet.write_row(at, 0, row)
+    assert counts(desk.load(file.getvalue(), "a.xlsx"))[0] == 2
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json"])
+def test_a_number_too_large_for_a_database_counts_as_empty(desk, name):
+    desk.load('{"id": 1, "title": "A", "huge": 1e999, "score": 0.5}', name)
+    assert "huge" not in desk.export()[1] and desk.export()[1]["score"] == 0.5

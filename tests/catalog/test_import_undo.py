@@ -68,3 +68,10 @@ def test_undoing_a_correction_brings_the_former_file_back(desk):
 def test_an_import_that_is_going_on_cannot_be_undone(desk):
     with pytest.raises(CannotUndo, match="Cancel it first"):
         start_undo(desk.start(FIRST))
+
+
+def test_imports_undone_out_of_order_leave_none_of_their_content(desk):
+    _, second, third = (desk.load([{"id": "a", "title": f"Version {n}"}]) for n in (1, 2, 3))
+    undo(second)
+    undo(third)
+    assert desk.document("a").title == "Version 1"

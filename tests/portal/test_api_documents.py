@@ -166,3 +166,10 @@ def test_bad_requests_get_an_error_that_names_the_field(call):
     assert call.send("POST", "categories", {"name": "A", "\ud800": 1}).status_code == 422
     for name, value in {"q": "\0", "limit": 0, "category": 10**30, "since": "May"}.items():
         assert call.refusal("GET", "search", **{name: value}) == (422, name)
+
+
+def test_changing_a_documents_categories_counts_even_if_they_were_imported_before(desk, call):
+    desk.load([{"id": "a", "title": "A", "categories": ["X"]}])
+    desk.document("a").labels.update(is_yes=False)
+    for categories in (["X"], []):
+        assert call("PATCH", "documents/a", {"categories": categories})["categories"] == categories

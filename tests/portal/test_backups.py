@@ -1,7 +1,14 @@
 import json
 import subprocess
+from datetime import UTC, datetime, timedelta
+from uuid import uuid4
 from zipfile import ZipFile
 
+import pytest
+from django.apps import apps
+from django.db import models
+
+from portal.backups import layout
 from tests.installation import Installation
 from tests.news import FINANCE, about, labelled, overnight
 
@@ -10,6 +17,7 @@ from portal.profiles import editing, voting
 profile = Profile(corpus=Corpus.objects.get(), user=User.objects.create(), query="dockers")
 editing.save(profile)
 voting.vote(profile, profile.matches.first().document, "yes")
+Feed.objects.create(corpus=profile.corpus, address="https://example.org/rss")
 """
 
 
@@ -62,3 +70,29 @@ def test_a_backup_taken_during_an_import_is_of_one_moment(galpi, tmp_path):
         processed = found["tables/corpus.cursor.jsonl"][0][2]
         assert processed == len(found["tables/corpus.analysis.jsonl"])
     assert importing.returncode == 0
+
+
+SAMPLES = {
+    models.BinaryField: b"\0\xff",
+    models.BooleanField: True,
+    models.CharField: "갈피",
+    models.DateField: datetime(2026, 3, 4, 5, 6, 7, 890, UTC),
+    models.DurationField: timedelta(days=1, microseconds=5),
+    models.FloatField: 0.1,
+    models.ForeignKey: 1,
+    models.IntegerField: 2**30,
+    models.JSONField: {"a": [1, None]},
+    models.TextField: "갈피",
+    models.UUIDField: uuid4(),
+}
+FIELDS = {type(f): f for model in apps.get_models() for f in model._meta.concrete_fields}
+
+
+@pytest.mark.parametrize("field", FIELDS.values(), ids=str)
+def test_every_kind_of_field_comes_back_from_a_backup(db, field):
+    value = next(sample for kind, sample in SAMPLES.items() if isinstance(field, kind))
+    stored = json.loads(json.dumps(value, default=layout.encode))
+    if isinstance(field, models.BinaryField):
+        assert layout.decoder(field)(stored) == value
+    else:
+        assert field.to_python(stored) == field.to_python(value)

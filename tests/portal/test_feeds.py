@@ -300,3 +300,11 @@ def test_the_command_adds_polls_lists_and_exports(site, capsysbinary, tmp_path):
     with pytest.raises(CommandError, match="No feed has the id x"):
         feeds("remove", "x")
     assert json.loads(feeds("remove", added["id"])) == {"removed": 1}
+
+
+def test_a_guid_that_is_used_again_for_other_news_overwrites_nothing(site):
+    site.follow()
+    for title, text in [("Strike", STRIKE), ("Comet seen", COMET), ("Comet seen again", COMET)]:
+        site.serve(rss(entry(title, text, guid="status")))
+        site.poll()
+    assert {"Strike", "Comet seen"} <= set(site.stored())

@@ -77,6 +77,8 @@ def arrivals(paths: list[Path]) -> Iterator[Arrival]:
             continue
         for name, path in files:
             shown = readable_name(str(path))
+            if not are_alone:  # its folder tells it from its namesakes
+                name = f"{readable_name(path.resolve().parent.name)}/{name}".lstrip("/")
             yield folder(path) if path.is_dir() else Arrival(name, shown, [(name, path)], False)
 
 
