@@ -99,7 +99,7 @@ def _staying(clustering: Clustering, items: Sequence[Item]) -> set[int]:
     """Edited documents that are about as close to their cluster as before, or that were paired."""
     placed = clustering.placements.filter(document__in=rows.among(item.id for item in items))
     found = placed.exclude(leaf=None).values_list("document", "leaf", "closeness")
-    if not (former := {pk: place for pk, *place in found}):
+    if not (former := {pk: (leaf, closeness) for pk, leaf, closeness in found}):
         return set()
     edited, (model, _) = (
         [i for i in items if i.id in former],

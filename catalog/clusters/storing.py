@@ -59,8 +59,8 @@ def keep(run: Run, made: Clustering, items: list[Item], found: "Found") -> None:
         for one in clusters:
             one.clustering = made
         Cluster.objects.bulk_create(clusters)
-        for part, content in zip(placing.PARTS, (found.model, chart), strict=True):
-            blobs.write(made.corpus, made.blob(part), content.dump())
+        for part, content in zip(placing.PARTS, (found.model.dump(), chart.dump()), strict=True):
+            blobs.write(made.corpus, made.blob(part), content)
     for chunk in rows.chunked(places):
         with run.saving():
             placing.store(made, chunk, [one.document for one in chunk])

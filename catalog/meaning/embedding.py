@@ -15,7 +15,7 @@ from catalog.corpus.batch import Batch, Entry
 from catalog.corpus.models import Corpus, Document
 from catalog.jobs.models import Job, State
 from catalog.jobs.queue import LONG, Task
-from catalog.jobs.running import JobError, Run
+from catalog.jobs.running import Run
 from catalog.meaning import encoding
 from catalog.meaning.models import Embedding, Space
 
@@ -97,7 +97,7 @@ def catch_up(run: Run) -> None:
     corpus, space, first = run.job.corpus, space_of(run.job.corpus), 0
     try:
         encoding.encoder()
-    except JobError:
+    except encoding.Unavailable:
         if not space.embeddings.exists():  # it never worked, and must not hold up imports
             switch(corpus, False)
         raise

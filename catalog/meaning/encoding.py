@@ -25,6 +25,10 @@ EXPORT = 1  # raise it when a model is converted differently
 _loading = Lock()
 
 
+class Unavailable(JobError):
+    """The model cannot be loaded on this machine."""
+
+
 @cache
 def is_installed() -> bool:
     return all(map(find_spec, LIBRARIES))
@@ -40,7 +44,7 @@ def model_name() -> str:
 
 
 def encoder() -> "Encoder":
-    """Raises `JobError` if the model cannot be had."""
+    """Raises `Unavailable` if the model cannot be had."""
     with _loading:
         return _load(model_name())
 
@@ -54,7 +58,7 @@ def _load(name: str) -> "Encoder":
         return Encoder(name, user_cache_path("galpi") / f"{Path(name).name}-{key}")
     except (NoModel, OSError) as error:
         cause = str(error).rstrip(".")
-        raise JobError(f"The model {name} (GALPI_MODEL) cannot be loaded: {cause}.") from None
+        raise Unavailable(f"The model {name} (GALPI_MODEL) cannot be loaded: {cause}.") from None
 
 
 def encode(texts: Sequence[str]) -> "Floats":

@@ -9,6 +9,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from ninja import errors
 from pydantic import BaseModel
 
+from catalog.meaning.encoding import Unavailable
+
 
 class Flaw(BaseModel):
     field: str | None
@@ -60,4 +62,13 @@ def _flaw(error: dict[str, Any]) -> tuple[str | None, str]:
     return field or None, f"{error['msg'].removeprefix('Value error, ').rstrip('.')}."
 
 
-HANDLERS = {Problem: on_problem, errors.HttpError: on_unparsed, errors.ValidationError: on_invalid}
+def on_unavailable(request: HttpRequest, error: Any) -> HttpResponse:
+    return failure(503, (None, str(error)))
+
+
+HANDLERS = {
+    Unavailable: on_unavailable,
+    Problem: on_problem,
+    errors.HttpError: on_unparsed,
+    errors.ValidationError: on_invalid,
+}

@@ -70,7 +70,7 @@ def learned(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
 @corpus_page()
 def tune(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     profile, given = owned(request, corpus, pk), request.POST
-    if given.get("eagerness") in map(str, EAGERNESS):
+    if given.get("eagerness") in [str(level) for level in EAGERNESS]:
         profile.options["eagerness"] = int(given["eagerness"])
     with reporting(request):
         for action in given.keys() & {"pin", "strike", "release"}:
@@ -87,6 +87,7 @@ def explain(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     number = request.GET.get("document", "")[:18]
     asked = request.GET.get("about", "").replace("\0", " ").strip()[:2000]
     context: dict[str, Any] = {"asked": asked, "is_address": "/" in asked and " " not in asked}
+    document: Any
     if number.isdecimal():
         document = get_object_or_404(corpus.documents, pk=number)
     elif not (document := asked and why.located(corpus, asked)) and not context["is_address"]:

@@ -18,6 +18,7 @@ from catalog.corpus.access import corpora_of, has_role
 from catalog.corpus.models import Corpus, Role
 from catalog.jobs.models import ACTIVE
 from catalog.jobs.queue import NETWORK
+from catalog.meaning.encoding import Unavailable
 from portal.changes.models import Edit
 
 View = Callable[..., HttpResponse]
@@ -34,8 +35,11 @@ def corpus_page(role: Role = Role.READER) -> Callable[[View], View]:
         def checked(request: HttpRequest, corpus: str, **arguments: Any) -> HttpResponse:
             found = corpora_of(request.user).filter(name=corpus.replace("\0", " ")).first()
             if found and (role == Role.READER or has_role(request.user, found, role)):
-                with timezone.override(found.zone):
-                    return view(request, found, **arguments)
+                try:
+                    with timezone.override(found.zone):
+                        return view(request, found, **arguments)
+                except Unavailable as problem:
+                    return render(request, "503.html", {"problem": problem}, status=503)
             if not request.user.is_authenticated:
                 return redirect_to_login(request.get_full_path())
             raise PermissionDenied if found else Http404

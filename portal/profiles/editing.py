@@ -115,7 +115,7 @@ def _refill(profile: Profile, learned: Learned | None, is_redefined: bool) -> No
     due = [] if profile.is_paused else [one.delivery for one in past.found if one.delivery]
     with transaction.atomic():
         changelog.lock(profile.corpus)
-        stamp = learned.stamp if learned else None
+        stamp: Any = learned.stamp if learned else None
         unchanged = Profile.objects.filter(revision=profile.revision, pk=profile.pk)
         if not (unchanged if is_redefined else unchanged.filter(learned__stamp=stamp)).exists():
             return

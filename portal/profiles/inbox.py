@@ -26,7 +26,7 @@ def narrowed(matches: Matches, asked: Container[str]) -> Matches:
 def ordered(matches: Matches, best_first: bool) -> Any:
     """Best first puts the unread before the rest, which stay in the order of their dates."""
     rank = Case(When(is_read=False, then=F("rank")), default=0.0)
-    best = ["is_read", rank.desc()] if best_first else []
+    best: list[Any] = ["is_read", rank.desc()] if best_first else []
     with_events = matches.annotate(event=F("document__report__event"))
     return with_events.order_by("is_loose", *best, "-day", "-pk")
 

@@ -18,7 +18,7 @@ SAMPLE = 100  # matches in which related words are looked for
 
 class Preview(NamedTuple):
     documents: list[int]
-    count: int  # among the latest documents
+    matches: int  # among the latest documents
     latest: int
     days: int  # that those span; 0 without dates
     words: list[str]
@@ -26,7 +26,7 @@ class Preview(NamedTuple):
 
     @property
     def daily(self) -> float:
-        return self.count / self.days
+        return self.matches / self.days
 
 
 def preview(profile: Profile, finder: Finder, subjects: list[Subject]) -> Preview:

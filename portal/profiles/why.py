@@ -74,4 +74,4 @@ def located(corpus: Corpus, address: str) -> Document | None:
     longest = max(re.findall(r"[A-Za-z0-9_-]+", f"{path} {asked}"), key=len, default="")
     near = corpus.documents.filter(Q(url__icontains=host), Q(url__contains=longest)).order_by("pk")
     found = (pk for pk, url in near.values_list("pk", "url").iterator() if essence(url) == wanted)
-    return corpus.documents.filter(pk=next(found, None)).first() if host else None
+    return corpus.documents.filter(pk=next(found, 0)).first() if host else None

@@ -140,10 +140,10 @@ def test_a_followed_topic_mixes_with_a_query_and_obeys_exclusions(desk, client, 
 def test_the_preview_shows_what_saving_delivers_and_saves_nothing(desk, client, make):
     page = post(client, "new-profile", query="orchard", preview="")
     found = page.context["preview"]
-    assert not Profile.objects.exists() and found.count == make(query="orchard").matches.count()
-    assert found.daily == found.count / 72 and set(found.words[:5]) < set(THEMES["fruit"].split())
+    assert not Profile.objects.exists() and found.matches == make(query="orchard").matches.count()
+    assert found.daily == found.matches / 72 and set(found.words[:5]) < set(THEMES["fruit"].split())
     page = post(client, "new-profile", query="orchard", word="cider")
-    assert "orchard OR cider" in page.text and page.context["preview"].count > found.count
+    assert "orchard OR cider" in page.text and page.context["preview"].matches > found.matches
     assert "not closed" in post(client, "new-profile", exclusions='"a', preview="").text
 
 

@@ -45,7 +45,7 @@ def test_a_description_brings_other_languages_alone_and_says_so(polyglot, client
     polyglot.load(ROWS)
     profile = make(client, polyglot, description=STRIKE)
     preview = post(client, "new-profile", description=STRIKE, preview="")
-    assert preview.text.count("Found by meaning") == 2 and preview.context["preview"].count == 3
+    assert preview.text.count("Found by meaning") == 2 and preview.context["preview"].matches == 3
     polyglot.load(LATER)
     assert inbox(profile) == ["strike-en", "strike-ko", "strike-ru", "strike-zh"]
     assert get(client, "inbox", profile.pk).text.lower().count("found by meaning") == 3
