@@ -7,6 +7,7 @@ from catalog import rows
 from catalog.corpus import blobs
 from catalog.corpus.batch import Batch, Entry
 from catalog.topics import regrouping, storing
+from catalog.topics.crossing import crossing_of
 from catalog.topics.models import Event, Mention, Report
 from catalog.topics.nearby import decided, events_near
 from catalog.topics.splitting import members_of, store_split
@@ -18,7 +19,7 @@ def detect_events(batch: Batch) -> None:
     if not batch.entries:
         return
     from engine.topics.detection import detect
-    from engine.topics.splitting import due, splits
+    from engine.topics.splitting import due, is_one_language, splits
 
     corpus, revision = batch.corpus, regrouping.revision(batch.corpus)
     batch.conditions.append(lambda: regrouping.revision(corpus) == revision)
@@ -37,9 +38,13 @@ def detect_events(batch: Batch) -> None:
         for e in events_near(corpus, days)
     ]
     settings = regrouping.settings_of(corpus)
-    found = detect([e.tokens for e in fresh], days, known, rarity, settings, _review(batch))
+    crossing = crossing_of(batch, fresh, known, former) if settings.threshold is None else None
+    documents = [entry.tokens for entry in fresh]
+    found = detect(documents, days, known, rarity, settings, _review(batch), crossing)
     arrivals = [Member(entry.id, entry.day, entry.tokens) for entry in fresh]
     members = members_of(batch, due(known, found, settings), found, arrivals)
+    if any(entry.vector for entry in fresh):
+        members = {event: some for event, some in members.items() if is_one_language(some)}
     partings = list(splits(members, rarity, settings))
     statistics = rarity.dump()
 

@@ -9,13 +9,15 @@ from scipy.sparse import vstack
 from engine.arrays import Bools, Hashes, Ints
 from engine.text.tokens import Tokens
 from engine.topics import centroids
+from engine.topics.bridging import bridge
+from engine.topics.crossing import Crossing
 from engine.topics.items import Items
 from engine.topics.merging import merge
 from engine.topics.novelty import novelty
 from engine.topics.rarity import Rarity
 from engine.topics.records import Detection, Known, Review, Summary
 from engine.topics.rules import DEFAULT, Rules, Settings
-from engine.topics.single_pass import single_pass
+from engine.topics.single_pass import Passage, single_pass
 from engine.topics.textbook import textbook_pass
 from engine.topics.weights import Evidence
 
@@ -38,14 +40,18 @@ def detect(
     rarity: Rarity,
     settings: Settings = DEFAULT,
     review: Review | None = None,
+    crossing: Crossing | None = None,
 ) -> Detection:
     """Group documents, given the known events, and merge if asked to. `rarity` learns the batch."""
     evidence, old = _evidence(documents, settings), len(known)
     rarity.learn(evidence.counts)
-    items, hashes = _stack(known, evidence, days, rarity)
+    strands = _strands(crossing, known, rarity) if crossing else []
+    items, hashes = _stack([*known, *strands], evidence, days, rarity)
     further: list[tuple[int, int]] = []
     if settings.threshold is None:
-        passage = single_pass(items, old, settings.rules.join_event)
+        passage = single_pass(items, old + len(strands), settings.rules.join_event)
+        if strands:
+            items, passage = _without(strands, known, items, passage)
         groups, nearest, novelties = passage.groups, passage.nearest, novelty(passage)
         events = items.gather(groups)
     else:
@@ -62,10 +68,18 @@ def detect(
         grown[:old] |= np.array([event.sequence >= review.since for event in known], bool)
     if review and settings.threshold is None:
         survivors = _merge_events(events, grown, known, review, settings.rules)
+    if crossing:
+        bonds = _bonds(len(changed), known, crossing.decided)
+        groups[old:], heads, doubts = bridge(crossing, known, survivors[groups], *bonds)
+        survivors, changed[groups[old:]] = heads[survivors], True
+        novelties[old:] = np.minimum(novelties[old:], doubts)
     live, places = np.unique(survivors, return_inverse=True)
     absorbed = np.flatnonzero(survivors != np.arange(len(survivors)))
     changed[survivors[absorbed]] = True
-    events = events.gather(places) if len(absorbed) else events
+    if crossing:  # documents may have moved
+        events = items.gather(places[groups])
+    elif len(absorbed):
+        events = events.gather(places)
 
     kept = [known[at] for at in live[live < old].tolist()]
     ids = np.append([event.id for event in kept], -1 - np.arange(len(live) - len(kept))).astype(int)
@@ -101,10 +115,32 @@ def _stack(
     return Items(vstack([stored, vectors], "csr"), sizes, when), hashes
 
 
+def _strands(crossing: Crossing, known: Sequence[Known], rarity: Rarity) -> list[Known]:
+    """One language's part of an event, whose words the others' would drown in the whole."""
+    events = {event.id: event for event in known}
+    return [
+        events[event]._replace(
+            **summarise([m.tokens for m in members], [m.day for m in members], rarity)._asdict()
+        )
+        for event, members in crossing.strands
+    ]
+
+
+def _without(
+    strands: Sequence[Known], known: Sequence[Known], items: Items, passage: Passage
+) -> tuple[Items, Passage]:
+    """Whatever joined a strand has joined its event."""
+    place, old = {event.id: at for at, event in enumerate(known)}, len(known)
+    rows = np.delete(np.arange(len(items.days)), np.s_[old : old + len(strands)])
+    homes = np.r_[:old, [place[one.id] for one in strands], old : len(rows), -1]
+    kept = Passage._make(values[rows] for values in passage)
+    return items.take(rows), kept._replace(groups=homes[kept.groups], nearest=homes[kept.nearest])
+
+
 def _gather_all(items: Items, groups: Ints, further: list[tuple[int, int]]) -> Items:
     rows = [*range(len(groups)), *(item for item, _ in further)]
     homes = np.array([*groups, *(group for _, group in further)], int)
-    return Items(items.matrix[rows], items.sizes[rows], items.days[rows]).gather(homes)
+    return items.take(np.array(rows, int)).gather(homes)
 
 
 def _summaries(events: Items, rows: Ints, hashes: Hashes) -> list[Summary]:
@@ -115,12 +151,17 @@ def _summaries(events: Items, rows: Ints, hashes: Hashes) -> list[Summary]:
 def _merge_events(
     events: Items, grown: Bools, known: Sequence[Known], review: Review, rules: Rules
 ) -> Ints:
-    fixed, camps = np.zeros(len(grown), bool), np.zeros(len(grown), int)
+    return merge(events, grown, len(known), rules.merge_events, *_bonds(len(grown), known, review))
+
+
+def _bonds(count: int, known: Sequence[Known], review: Review) -> tuple[Bools, Ints]:
+    """Which events must survive, and the topic that each may not leave, or 0."""
+    fixed, camps = np.zeros(count, bool), np.zeros(count, int)
     fixed[: len(known)] = [event.id in review.events for event in known]
     camps[: len(known)] = [
         event.topic * (event.id in review.events or event.topic in review.topics) for event in known
     ]
-    return merge(events, grown, len(known), rules.merge_events, fixed, camps)
+    return fixed, camps
 
 
 def _topics(

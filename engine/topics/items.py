@@ -26,6 +26,9 @@ class Items(NamedTuple):
             days += np.bincount(groups, self.sizes * (self.days - days[groups])) / sizes.clip(1)
         return Items(add_up(self.matrix, groups), sizes, days, self.runs_on)
 
+    def take(self, rows: Ints) -> "Items":
+        return Items(self.matrix[rows], self.sizes[rows], self.days[rows], self.runs_on)
+
     def lengths(self) -> Floats:
         squares = (self.matrix.data**2, self.matrix.indices, self.matrix.indptr)
         return np.sqrt(csr_array(squares, shape=self.matrix.shape).sum(axis=1)).clip(1e-9)

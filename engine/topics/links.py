@@ -12,8 +12,10 @@ from engine.text.analysis import Span
 from engine.text.tokens import PART, Tokens
 from engine.topics import links_weights
 from engine.topics.links_features import Account, Background, agreement, weighty
+from engine.topics.marks import BAR, Marks, likelihood, support
 
 Pair = tuple[Tokens, Tokens]
+Written = dict[str, str]
 
 SHOWN = 12  # shared terms of each kind
 INFORMED = 400  # documents that are enough to say which words are rare
@@ -25,6 +27,7 @@ class Link(NamedTuple):
     names: dict[str, str]
     numbers: dict[str, str]
     words: dict[str, str]
+    by_meaning: bool = False
 
     @property
     def same(self) -> bool:
@@ -56,6 +59,12 @@ def link(pairs: Sequence[Pair], others: Iterable[Tokens] = ()) -> list[Link]:
     ]
 
 
+def across(found: Link, pair: Pair, cosine: float) -> Link:
+    """The link of two documents in different languages, given the cosine of their meanings."""
+    score = likelihood(cosine + support(*map(Marks.of, pair)) - BAR)
+    return found._replace(score=round(score, 4), by_meaning=True)
+
+
 def climb(measures: Floats, steps: Sequence[float]) -> Floats:
     """Log odds. Each three numbers are a measure, a cut, and what passing that cut adds."""
     columns, cuts, heights = np.reshape(steps, (-1, 3)).T
@@ -71,7 +80,7 @@ def features(pairs: Sequence[Pair], background: Background) -> Floats:
     return np.column_stack([rows, np.ones(len(rows))])
 
 
-def _shared(pair: Pair, background: Background) -> list[dict[str, str]]:
+def _shared(pair: Pair, background: Background) -> tuple[Written, Written, Written]:
     a, b = (Account.of(document, background).whole for document in pair)
     tokens = [token for document in pair for token in weighty(document)]
     written = {term: word.replace("_", " ") for word, term in reversed(tokens)}
@@ -81,4 +90,4 @@ def _shared(pair: Pair, background: Background) -> list[dict[str, str]]:
         kind = numbers if term[0].isdigit() else words if term in plain else names
         if len(kind) < SHOWN:
             kind[term] = written[term]
-    return [names, numbers, words]
+    return names, numbers, words

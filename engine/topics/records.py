@@ -50,6 +50,16 @@ class Member(NamedTuple):
     tokens: Tokens
 
 
+class Sighting(NamedTuple):
+    """A report as it is compared with those in other languages."""
+
+    id: int
+    event: int  # 0 for one that is arriving
+    day: float
+    language: str
+    vector: bytes
+
+
 class Split(NamedTuple):
     event: int
     leaving: list[int]  # the members that become a new event of the same topic

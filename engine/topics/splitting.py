@@ -1,5 +1,6 @@
 """An event that turns out to hold two happenings, such as two earthquakes, is parted."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import log2
 
@@ -30,6 +31,12 @@ def due(known: Sequence[Known], found: Detection, settings: Settings) -> set[int
         if 2 * SMALLEST_PART <= size <= LARGEST_EVENT
         and int(LOOKS * log2(size)) > int(LOOKS * log2(before.get(event) or 1))
     }
+
+
+def is_one_language(members: Sequence[Member]) -> bool:
+    """Otherwise words would part an event by language. One stray report is too few for that."""
+    counts = Counter(member.tokens.language for member in members)
+    return counts.total() - max(counts.values(), default=0) <= 1
 
 
 def splits(

@@ -9,7 +9,7 @@ from catalog.topics import editing
 from catalog.topics.digest import digest_of, groups_of
 from engine.search.index import all_of, having
 from portal.pages.cards import cards
-from portal.pages.groups import groups, largest_events
+from portal.pages.groups import coverage, groups, largest_events
 from portal.pages.narrowing import Narrowing
 from portal.pages.page import PAGE_SIZE, Page, corpus_page, show
 from portal.pages.trend import trend
@@ -53,6 +53,7 @@ def event(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
         event=found,
         siblings=found.topic.events.filter(merged_into=None).count(),
         group=next(iter(groups(finder, [pk])), None),
+        coverage=coverage(finder, pk),
         cards=shown,
         similar=similar,
         choices=[(one.id, one.title or one.lead.headline, one.lead.published) for one in similar],

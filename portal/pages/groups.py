@@ -13,6 +13,7 @@ from engine.search.index import all_of, between, having
 from portal.pages.cards import Card, cards
 
 PERIODS = (3, 14, 90)  # days
+LANGUAGES = 50
 REPORTS_SHOWN = 7
 HEADLINES_SHOWN = 2  # beneath the lead, where sources do not tell the reports apart
 
@@ -65,3 +66,29 @@ def groups(finder: Finder, events: Iterable[int], *scope: Query) -> list[Group]:
             lead, *others = members
             found.append(Group(*events_by_id[pk], finder.reader.count(reports[pk]), lead, others))
     return found
+
+
+@dataclass
+class Coverage:
+    first: Card  # of an event's reports in one language
+    reports: int
+    came_first: bool  # or at the same moment as the one that did
+
+
+def coverage(finder: Finder, event: int) -> list[Coverage]:
+    """By language, the earliest first. An event in one language has none."""
+    reader, reports = finder.reader, all_of([having("event", event), having("is_copy", 0)])
+    counts = reader.tally(reports, ["language"], LANGUAGES)["language"]
+    if len(counts) < 2:
+        return []
+    parts = (all_of([reports, having("language", language)]) for language in counts)
+    ids = [pk for part in parts for pk in reader.find(part, 1, "oldest")]
+    firsts = cards(finder, reader.find(having("id", *ids), len(ids), "oldest").values())
+    return [
+        Coverage(
+            card,
+            counts.get(card.language, 1),
+            card is firsts[0] or bool(card.published and card.published == firsts[0].published),
+        )
+        for card in firsts
+    ]

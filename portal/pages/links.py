@@ -1,13 +1,18 @@
 """Two documents side by side, and a bulletin divided into its stories."""
 
+from functools import partial
+
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
 
 from catalog.corpus.models import Corpus, Document
 from catalog.intake.bulletins import sections
+from catalog.jobs.running import JobError
+from catalog.meaning import encoding
 from catalog.search.finding import Finder
-from catalog.search.linking import recent_tokens
+from catalog.search.linking import links_of, recent_tokens
 from engine.search.query import QueryError
 from engine.text.characters import compose
 from engine.text.tokens import Text
@@ -48,12 +53,17 @@ def _pick(request: HttpRequest, corpus: Corpus, first: Document | None) -> HttpR
 
 def _compare(request: HttpRequest, corpus: Corpus, a: Document, b: Document) -> HttpResponse:
     from engine.text.analysis import analyser_for
-    from engine.topics import links
 
     analyser = analyser_for(corpus.lexicon)
     texts = [Text(compose(d.title), compose(d.text[:SHOWN]), d.declared_language) for d in (a, b)]
     first, second = analyser(texts)
-    [found] = links.link([(first, second)], recent_tokens(corpus, without=[a.pk, b.pk]))
+    others = recent_tokens(corpus, without=[a.pk, b.pk])
+    judge = partial(links_of, [(texts[0], texts[1])], [(first, second)], others)
+    try:
+        [found] = judge(meaning=encoding.is_on(corpus))
+    except JobError as error:
+        messages.error(request, str(error))
+        [found] = judge(meaning=False)
     sides = []
     for document, text, tokens in zip((a, b), texts, (first, second), strict=True):
         in_title, in_text = map(found.ranges, analyser.spans([text]))
