@@ -1,4 +1,4 @@
-"""Scores from what documents mean: ridge regression on their vectors, in closed form."""
+"""Scores from what documents mean: ridge regression on their vectors, and the nearest examples."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,6 +14,9 @@ from engine.vectors.meaning import compact
 
 RIDGE = 1.0  # on public sets in three languages, half and twice as much do about as well
 NAME_WORTH = 3  # of a category's wording, in examples
+# What a category loses for each unit of cosine by which its nearest example is not the nearest of
+# all. In cross-validation on SIB-200 that gains a point; twice as much gains little more.
+DISTANCE = 1.0
 MOST_EXEMPLARS = 8000  # which take 3 MB in a stored model
 AT_ONCE = 1000  # documents compared with them, which bounds memory
 
@@ -52,9 +55,22 @@ def _exemplars(members: csr_array) -> Ints:
     return rows[np.sort(np.unique(rows, return_index=True)[1])[:MOST_EXEMPLARS]]
 
 
-def _nearness(vectors: Floats, exemplars: Floats) -> Floats:
-    parts = np.split(vectors, range(AT_ONCE, len(vectors), AT_ONCE))
-    return np.concatenate([(part @ exemplars.T).max(axis=1, initial=0) for part in parts])
+def _sensed(vectors: Floats, weights: Floats, exemplars: Floats, owners: Ints) -> "Sensing":
+    """`owners` has a column of an exemplar and its category for each yes, in category order."""
+    scores, nearness = _extended(vectors) @ weights, np.zeros(len(vectors), np.float32)
+    categories, starts = np.unique(owners[1], return_index=True)
+    for first in range(0, len(vectors) * bool(len(starts)), AT_ONCE):
+        part = slice(first, first + AT_ONCE)
+        nearest = np.zeros_like(scores[part])
+        cosines = (exemplars @ vectors[part].T)[owners[0]]
+        nearest[:, categories] = np.maximum.reduceat(cosines, starts).T
+        nearness[part] = nearest.max(axis=1, initial=0)
+        scores[part] -= DISTANCE * (nearness[part, None] - nearest)
+    return Sensing(scores.astype(np.float32), nearness)
+
+
+def _owners(members: csr_array) -> Ints:
+    return np.array(members.T.tocsr().nonzero()[::-1], np.int32)
 
 
 def _rounded(vectors: Floats) -> Floats:
@@ -71,6 +87,7 @@ class Sensing(NamedTuple):
 class Sense:
     weights: Floats  # (dimensions + 1, categories)
     exemplars: Floats
+    owners: Ints  # the categories of the exemplars
     near: float  # a document that is less near than this is off topic
     close: float  # one as near as this is on topic, whatever its words
 
@@ -104,15 +121,17 @@ class Sense:
         nearness = np.zeros(len(tested), np.float32)
         for fold in np.unique(folds[tested]):
             here = folds[tested] == fold
-            scores[here] = _extended(rows[tested[here]]) @ without(fold)
-            nearness[here] = _nearness(rows[tested[here]], rows[kept[folds[kept] != fold]])
+            others = kept[folds[kept] != fold]
+            known = without(fold), rows[others], _owners(members[others])
+            scores[here], nearness[here] = _sensed(rows[tested[here]], *known)
         usual = nearness[members[tested].sum(axis=1) > 0]
         near, close = np.quantile(usual, [NEAR_SHARE, CLOSE_SHARE]) if len(usual) else (0, 0)
         bars = float(np.clip(near, *NEAR_BOUNDS)), float(np.clip(close, *CLOSE_BOUNDS))
-        return cls(without(None), _rounded(rows[kept]), *bars), Sensing(scores, nearness)
+        learned = cls(without(None), _rounded(rows[kept]), _owners(members[kept]), *bars)
+        return learned, Sensing(scores, nearness)
 
     def read(self, vectors: Floats) -> Sensing:
-        return Sensing(_extended(vectors) @ self.weights, _nearness(vectors, self.exemplars))
+        return _sensed(vectors, self.weights, self.exemplars, self.owners)
 
     def arrays(self) -> Arrays:
         return {**vars(self), "exemplars": compact(self.exemplars)}
@@ -120,4 +139,10 @@ class Sense:
     @classmethod
     def load(cls, arrays: Arrays) -> "Sense":
         exemplars = unit(arrays["exemplars"].astype(np.float32))
-        return cls(arrays["weights"], exemplars, float(arrays["near"]), float(arrays["close"]))
+        return cls(
+            arrays["weights"],
+            exemplars,
+            arrays["owners"],
+            float(arrays["near"]),
+            float(arrays["close"]),
+        )

@@ -11,7 +11,6 @@ from typing import Any
 
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
-from onnxruntime.transformers.optimizer import optimize_model
 from sentence_transformers import SentenceTransformer
 
 
@@ -43,14 +42,12 @@ def export(name: str, folder: Path) -> None:
         dynamic_axes={"ids": {0: "texts", 1: "tokens"}, "vectors": {0: "texts"}},
         dynamo=False,
     )
-    optimize_model(str(plain), opt_level=0).save_model_to_file(str(plain))
     quantize_dynamic(
         plain,
         folder / "model.onnx",
         per_channel=True,
         reduce_range=True,  # processors without VNNI overflow on whole bytes
         weight_type=QuantType.QInt8,
-        extra_options={"DefaultTensorType": 1},
     )
     plain.unlink()
 

@@ -20,6 +20,7 @@ from engine.text.tokens import Text
 
 OPENING = 1200  # characters, which hold more tokens than these models read
 AT_ONCE = 384  # tokens in one run; with more, its arrays leave the processor's cache
+SLOW_FUSIONS = ["SkipLayerNormFusion"]  # the fused operator took a sixth of all the time
 LEVELS = 127  # of a stored value, on either side of zero
 
 
@@ -59,7 +60,9 @@ class Encoder:
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads = 1  # whole texts on each core are quicker than shares
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            self._session = onnxruntime.InferenceSession(folder / "model.onnx", options)
+            self._session = onnxruntime.InferenceSession(
+                folder / "model.onnx", options, disabled_optimizers=SLOW_FUSIONS
+            )
 
     def __call__(self, texts: Sequence[str]) -> list[bytes]:
         """A compact vector for each."""

@@ -24,7 +24,7 @@ def stream():
 
 @cache
 def usual_words():
-    """Those in 0.2% to 0.8% of the history, so that a document has about five matches."""
+    """Those in 0.2% to 0.8% of the history, so that a document has five matches or more."""
     documents = analyse([Text(row["title"], row["text"]) for row in stream()[:HISTORY]])
     pairs = (zip(one.terms.split(), one.words.split(), strict=True) for one in documents)
     counts = Counter(w for some in pairs for w in {w.lower() for t, w in some if has_weight(t)})

@@ -26,7 +26,7 @@ LANGUAGE, LANGUAGE_SHARE = 10, 0.05  # a rarer language goes along with the comm
 FAINT, FAINT_BOUNDS = 0.2, (0.002, 0.035)
 
 LEVELS, MOST_CHILDREN, SMALLEST_CHILD = 3, 12, 5
-READABLE, READABLE_SHARE = 40, 0.01  # a cluster within either bound is not split
+READABLE, READABLE_SHARE = 40, 0.02  # a cluster within either bound is not split
 # A random graph of mean degree d has a modularity near 1 / √d. Reichardt and Bornholdt 2006.
 ABOVE_CHANCE = 1.3
 
