@@ -177,7 +177,9 @@ def test_edits_deletions_and_training_leave_a_story_right(desk, reader):
 
 def test_a_story_is_its_owners_alone_and_can_be_renamed(desk, client, reader):
     profile, more = following.follow(reader, desk.document("strike")), desk.document("more").pk
-    assert "<h1>Docks</h1>" in post(client, "edit-profile", profile.pk, name="Docks", follows=1).text
+    assert (
+        "<h1>Docks</h1>" in post(client, "edit-profile", profile.pk, name="Docks", follows=1).text
+    )
     assert post(client, "vote", profile.pk, more, verdict="maybe").status_code == 400
     assert post(client, "follow", "category", more).status_code == 404
     client.force_login(desk.member(Role.EDITOR))

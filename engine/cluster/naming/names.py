@@ -22,7 +22,7 @@ CORE = 0.8  # the share of a cluster, from its centre, that its sample is spread
 WHOLE = 0.5  # a phrase is a fragment of a longer one that is in this share of its documents
 ENOUGH = 0.4  # a phrase of several words in this share of the documents names them alone
 WORTHY = 0.4  # a second phrase must score this much of the first
-SPARE = 4  # candidates beyond the key words, for those that turn out fragments
+SPARE = 3  # candidates beyond the key words, for those that turn out fragments
 NAMELESS = "…"
 
 Texts = Callable[[Sequence[int]], Sequence[Text]]
