@@ -201,7 +201,7 @@ def save(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
         document.saves.filter(user__in=[request.user.pk]).delete()
         messages.success(request, _("It is no longer saved."), extra_tags=request.path)
     else:
-        document.saves.get_or_create(user=request.user)
+        document.saves.get_or_create(user_id=request.user.pk or 0)
     return redirect(next_address(request, reverse("saved", args=[corpus.name])))
 
 
