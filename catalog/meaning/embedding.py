@@ -27,10 +27,10 @@ AT_ONCE = 500  # documents between two saves
 
 
 def space_of(corpus: Corpus) -> Space:
-    """Vectors of another model than the installation's are dropped."""
+    """Vectors of another model than the installation's are dropped, once that one has loaded."""
     spaces, name = Space.objects.filter(corpus=corpus), encoding.model_name()
-    if found := spaces.filter(model=name).first():
-        return found
+    if spaces.exclude(model=name).exists():
+        encoding.encoder()
     with transaction.atomic():
         changelog.lock(corpus)
         spaces.exclude(model=name).delete()
@@ -55,13 +55,13 @@ def embed(batch: Batch) -> None:
 
     New vectors are stored at once, so that a batch which starts again does not pay twice.
     """
-    corpus = batch.corpus
-    if not encoding.is_on(corpus):
-        spaces = Space.objects.filter(corpus=corpus, is_whole=True)
-        batch.writes.append(lambda: spaces.update(is_whole=False))
+    spaces = Space.objects.filter(corpus=batch.corpus)
+    space = spaces.filter(is_on=True, model=encoding.model_name()).first()
+    if not (space and encoding.is_installed()):  # `catch_up` will see to them
+        batch.writes.append(lambda: spaces.filter(is_whole=True).update(is_whole=False))
         return
     for chunk in rows.chunked(batch.entries, AT_ONCE):
-        _embed(space_of(corpus), chunk, transaction.atomic)
+        _embed(space, chunk, transaction.atomic)
 
 
 def _embed(space: Space, entries: Sequence[Entry], saving: Callable[[], Any]) -> None:
@@ -94,13 +94,14 @@ def catch_up(run: Run) -> None:
     """Newest first, until the pipeline, which may have been at work without vectors, is reached."""
     if not encoding.is_on(run.job.corpus):
         return
-    corpus, space, first = run.job.corpus, space_of(run.job.corpus), 0
+    corpus, first = run.job.corpus, 0
     try:
         encoding.encoder()
     except encoding.Unavailable:
-        if not space.embeddings.exists():  # it never worked, and must not hold up imports
-            switch(corpus, False)
+        if not Embedding.objects.filter(space__corpus=corpus).exists():
+            switch(corpus, False)  # it never worked, and must not hold up imports
         raise
+    space = space_of(corpus)
     while not space.is_whole:
         last = order.cursor_of(corpus).processed
         documents = corpus.documents.filter(sequence__gt=first, sequence__lte=last)
@@ -150,7 +151,7 @@ def switch(corpus: Corpus, is_on: bool, user: Any = None) -> Job | None:
     changelog.lock(corpus)
     if is_on:
         check_installed()
-        space_of(corpus)
+        Space.objects.get_or_create(corpus=corpus, defaults={"model": encoding.model_name()})
     if Space.objects.filter(corpus=corpus).exclude(is_on=is_on).update(is_on=is_on):
         changelog.record(corpus, [], affects_training=True)
     return EMBED.request(corpus.pk, user) if _is_behind(corpus) else None

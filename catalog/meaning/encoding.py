@@ -1,6 +1,7 @@
 """The model that this installation uses, if the extra is installed. Cheap to import."""
 
 import hashlib
+import time
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
@@ -20,9 +21,11 @@ if TYPE_CHECKING:
     from engine.vectors.meaning import Encoder
 
 LIBRARIES = ("sentence_transformers", "onnx", "onnxruntime", "usearch")
+RETRY = 60  # seconds after a failure to load, since each try takes many
 EXPORT = 1  # raise it when a model is converted differently
 
 _loading = Lock()
+_failures: dict[str, tuple[float, str]] = {}
 
 
 class Unavailable(JobError):
@@ -46,7 +49,15 @@ def model_name() -> str:
 def encoder() -> "Encoder":
     """Raises `Unavailable` if the model cannot be had."""
     with _loading:
-        return _load(model_name())
+        name = model_name()
+        until, problem = _failures.get(name, (0, ""))
+        if time.monotonic() < until:
+            raise Unavailable(problem)
+        try:
+            return _load(name)
+        except Unavailable as error:
+            _failures[name] = time.monotonic() + RETRY, str(error)
+            raise
 
 
 @cache

@@ -1,5 +1,6 @@
 """Documents in other languages, found by meaning. Nothing is found unless that is switched on."""
 
+import logging
 from typing import TYPE_CHECKING
 
 from tantivy import Query
@@ -9,14 +10,18 @@ from catalog.meaning import embedding, encoding
 from catalog.search.finding import Finder
 from engine.search.index import all_of, having
 from engine.search.query import subjects
-from engine.text.tokens import Text
+from engine.text.tokens import Text, has_weight
 
 if TYPE_CHECKING:
     from engine.arrays import Floats
 
-CANDIDATES = 40  # in each language, before the list's limits are applied
+# In each language, and more while limits, copies and deleted documents leave too few.
+CANDIDATES, ENOUGH = (40, 200, 1000), 6
+FEWEST_WORDS = 3
 # The cosines from which a document is about a query, and like another document.
 ABOUT, ALIKE = 0.4, 0.5
+
+logger = logging.getLogger(__name__)
 
 
 def _near(
@@ -27,13 +32,24 @@ def _near(
     if not (neighbours := neighbours_of(finder.corpus)):
         return {}
     found = {}
-    for language in neighbours.languages:
-        if language != home:
-            near = neighbours.near(vector, language, CANDIDATES, home if hubs else "")
+    for language in set(neighbours.languages) - {home}:
+        for most in CANDIDATES:
+            near = neighbours.near(vector, language, most, home if hubs else "")
             close = [hit for hit in near if hit[1] >= least]
             allowed = finder.reader.among(limit, [pk for pk, _ in close])
-            found[language] = [hit for hit in close if hit[0] in allowed]
-    return found
+            found[language] = _telling(finder, [hit for hit in close if hit[0] in allowed])
+            if len(found[language]) >= ENOUGH or len(close) < len(near):
+                break
+    return dict(sorted(found.items()))
+
+
+def _telling(finder: Finder, hits: list[tuple[int, float]]) -> list[tuple[int, float]]:
+    """The first few that have words enough: a text of one or two lies near everything."""
+    hits = hits[: 4 * ENOUGH]
+    counts = (
+        sum(map(has_weight, one.terms.split())) for one in finder.tokens([pk for pk, _ in hits])
+    )
+    return [hit for hit, count in zip(hits, counts, strict=True) if count >= FEWEST_WORDS]
 
 
 def similar(finder: Finder, document: Document, each: int, least: float = ALIKE) -> list[int]:
@@ -53,11 +69,17 @@ def search(finder: Finder, text: str, *limits: Query, most: int) -> list[int]:
     evaluator = finder.evaluator
     if not (words := " ".join(subjects(evaluator.parse(text)))):
         return []
-    home = evaluator.analyser([Text(text=words)])[0].language
+    home, _, terms = evaluator.analyser([Text(text=words)])[0]
+    if not any(map(has_weight, terms.split())):
+        return []
     conditions = filter(None, [evaluator.conditions(text, finder.categories)])
     limit = all_of([having("is_copy", 0), *limits, *conditions], [finder.matching(text)])
     if not set(finder.reader.tally(limit, ["language"], 2)["language"]) - {home}:
         return []  # and the model need not be loaded
-    found = _near(finder, encoding.encode([words])[0], home, ABOUT, limit, False)
+    try:
+        found = _near(finder, encoding.encode([words])[0], home, ABOUT, limit, False)
+    except encoding.Unavailable as error:  # the results by words must still be shown
+        logger.error("%s", error)
+        return []
     hits = sorted((hit for some in found.values() for hit in some), key=lambda hit: -hit[1])
     return [pk for pk, _ in hits[:most]]

@@ -66,7 +66,7 @@ class CorpusAdmin(ByRole, admin.ModelAdmin):
         corpora.save(obj)
         if "meaning" in form.changed_data:
             embedding.switch(obj, form.cleaned_data["meaning"], request.user)
-        if change and {"synonyms", "stop_words", "names"} & set(form.changed_data):
+        if change and {"meaning", "synonyms", "stop_words", "names"} & set(form.changed_data):
             ADVANCE.request(obj.pk, request.user)
             transaction.on_commit(dispatch)
 

@@ -17,7 +17,7 @@ from filelock import FileLock
 
 from catalog.corpus.models import Corpus
 from catalog.jobs.models import Job, State
-from catalog.jobs.running import Watcher, finish
+from catalog.jobs.running import JobError, Watcher, finish
 from portal.pipeline import ADVANCE
 
 INTERRUPTED = 130  # the shell's status for Ctrl-C
@@ -43,6 +43,8 @@ class Verb(BaseCommand):
             super().execute(*args, **options)
         except OperationalError as error:
             raise CommandError(f"The database failed: {str(error).splitlines()[0]}.") from None
+        except JobError as error:
+            raise CommandError(str(error)) from None
         except KeyboardInterrupt:
             self.stderr.write("Stopped. Run it again to finish the work.")
             sys.exit(INTERRUPTED)

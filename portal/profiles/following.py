@@ -125,6 +125,7 @@ def fill(story: Story, doubtful: Sequence[int] = ()) -> None:
     found, _after = stories.judge(trackers, documents, vectors, background)
     examples = stories.outright(profile.pk, story.examples.all())
     due = examples + stories.outright(profile.pk, reports.order_by("-day")[:BACKFILL]) + found
+    due = stories.outright(profile.pk, stories.translations(profile.pk)) + due
     due = Criteria(profile, finder).admitted(due)
     with changing(story):
         if not Story.objects.filter(pk=story.pk).exists():

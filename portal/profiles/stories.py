@@ -42,6 +42,15 @@ def reports(group: Event | Topic | None) -> QuerySet[Document]:
     return Document.objects.filter(**{path: group})
 
 
+def translations(story: int) -> QuerySet[Document]:
+    """The reports in other languages of its examples' events, which words would never find."""
+    examples = Document.objects.filter(
+        pk__in=Story.examples.through.objects.filter(story=story).values("document")
+    )
+    same_event = Document.objects.filter(report__event__in=examples.values("report__event"))
+    return same_event.exclude(analysis__language__in=examples.values("analysis__language"))
+
+
 def vectors(documents: Sequence[Known], background: "Background") -> "Vectors":
     return background.vectors([one.tokens for one in documents], [one.day for one in documents])
 

@@ -49,7 +49,11 @@ def track_stories(batch: Batch, is_new: bool) -> Callable[[], list[Delivery]]:
         blobs.write(batch.corpus, stories.BACKGROUND, statistics)
 
     batch.writes.append(write)
-    return lambda: [*_reports(followed.all(), batch.ids), *deliveries]
+    return lambda: [
+        *_reports(followed.all(), batch.ids),
+        *_translations(followed.all(), batch),
+        *deliveries,
+    ]
 
 
 def chosen(documents: list[int]) -> set[tuple[int, int]]:
@@ -58,6 +62,16 @@ def chosen(documents: list[int]) -> set[tuple[int, int]]:
     examples = Story.examples.through.objects.filter(document__in=among)
     votes = Vote.objects.filter(document__in=among)
     return {*examples.values_list("story", "document"), *votes.values_list("profile", "document")}
+
+
+def _translations(followed: QuerySet[Story], batch: Batch) -> list[Delivery]:
+    if not batch.entries[0].vector:
+        return []
+    grown = Report.objects.filter(pk__in=rows.among(batch.ids)).values("event")
+    touched = followed.filter(examples__report__event__in=grown).values_list("pk", flat=True)
+    return [
+        one for pk in sorted(set(touched)) for one in stories.outright(pk, stories.translations(pk))
+    ]
 
 
 def _reports(followed: QuerySet[Story], documents: list[int]) -> list[Delivery]:

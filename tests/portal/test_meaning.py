@@ -10,10 +10,13 @@ from catalog.meaning import embedding, encoding
 from catalog.meaning.models import Embedding
 from catalog.search import abroad
 from catalog.search.finding import Finder
+from portal import sample
 from portal.changes import documents
 from portal.management.verb import check, run_job
+from portal.profiles import following
 from tests.news import item
 from tests.portal.test_learning import get
+from tests.portal.test_profiles import inbox
 from tests.shared import needs_meaning
 
 TEXTS = {
@@ -140,3 +143,42 @@ def test_without_the_extra_the_switch_says_what_to_install(db, monkeypatch, capf
         call_command("corpus", "main", "--meaning", "on")
     call_command("corpus", "main", "--meaning", "off")
     assert json.loads(capfd.readouterr().out)["meaning"] is False
+
+
+def test_a_mistyped_model_loses_no_vector_and_stops_no_search(polyglot, settings, monkeypatch):
+    def refuse(name):
+        raise encoding.Unavailable("No such model.")
+
+    polyglot.load(ROWS)
+    with monkeypatch.context() as patch:
+        patch.setattr(encoding, "_load", refuse)
+        patch.setattr(encoding, "_failures", {})
+        name, settings.MEANING_MODEL = settings.MEANING_MODEL, "typo"
+        embedding.request_if_behind(polyglot.corpus)
+        assert finish(embedding.EMBED.jobs(polyglot.corpus.pk).latest("pk")).error
+        polyglot.load([item("late", "", COMET)])
+        assert abroad.search(Finder(polyglot.corpus), "comet", most=5) == []
+    settings.MEANING_MODEL = name
+    assert Embedding.objects.count() == 6 and encoding.is_on(polyglot.corpus)
+    check(run_job(embedding.switch(polyglot.corpus, True)))
+    assert similar(polyglot, "comet-en") == ["late", "comet-zh"]
+
+
+def test_reprints_and_near_empty_documents_crowd_out_no_match(polyglot):
+    reprints = [ROWS[2] | {"id": f"reprint-{n}"} for n in range(45)]
+    other = item("other-ru", "", "В порту бастуют грузчики, они требуют повысить оплату труда.")
+    polyglot.load([*ROWS, *reprints, other, item("dots", "", "..."), item("photo", "", "Фото")])
+    assert similar(polyglot, "strike-en") == ["strike-ko", "strike-ru", "other-ru"]
+    finder = Finder(polyglot.corpus)
+    assert abroad.search(finder, "the", most=5) == abroad.search(finder, "사진", most=5) == []
+
+
+def test_following_a_document_brings_its_reports_in_other_languages(polyglot):
+    rows = {row["id"]: row for row in sample.items()}
+    first, earlier, later = (
+        item(k, rows[k]["title"], rows[k]["text"]) for k in ("en-006", "ko-001", "ru-001")
+    )
+    polyglot.load([first, earlier])
+    profile = following.follow(polyglot.member(Role.READER), polyglot.document("en-006"))
+    polyglot.load([later, ROWS[5]])
+    assert inbox(profile) == ["en-006", "ko-001", "ru-001"]

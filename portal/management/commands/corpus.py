@@ -73,8 +73,9 @@ class Command(Verb):
             vars(corpus).update(changes)
             corpora.save(corpus)
             run_job(ADVANCE.request(corpus.pk))
-        if options["meaning"] is not None and (job := embedding.switch(corpus, options["meaning"])):
-            check(run_job(job))
+        if options["meaning"] is not None:
+            job = embedding.switch(corpus, options["meaning"])
+            check(run_job(job or ADVANCE.request(corpus.pk)))
         settings = {key: getattr(corpus, key) for key in ("name", *SETTINGS)}
         self.emit(
             settings | {"meaning": encoding.is_on(corpus), "documents": corpus.documents.count()}
