@@ -16,7 +16,7 @@ from engine.vectors.counts import Stream, count, read
 
 LONGEST = 4  # tokens in a phrase
 SHORTLIST = 40  # phrases for each group
-MENTIONS, INFLECTED = 5, 40  # of a phrase, to learn its spelling from
+MENTIONS, INFLECTED = 7, 40  # of a phrase, to learn its spelling from
 STRESSED = 3  # mentions that say as much as any number; one in a title counts as that many
 RARE = 0.02  # a phrase in fewer of the other documents is as telling as one in none
 LENGTH_BONUS = np.array([0, 1, 2, 2, 1.8])  # by tokens: a phrase says more than a word
