@@ -27,10 +27,8 @@ AT_ONCE = 500  # documents between two saves
 
 
 def space_of(corpus: Corpus) -> Space:
-    """Vectors of another model than the installation's are dropped, once that one has loaded."""
+    """Vectors of another model are dropped, so load the installation's own first."""
     spaces, name = Space.objects.filter(corpus=corpus), encoding.model_name()
-    if spaces.exclude(model=name).exists():
-        encoding.encoder()
     with transaction.atomic():
         changelog.lock(corpus)
         spaces.exclude(model=name).delete()
@@ -129,9 +127,8 @@ def _is_behind(corpus: Corpus) -> bool:
 
 def request_if_behind(corpus: Corpus) -> None:
     """As after a change of model. A job that failed or was cancelled is not started again."""
-    if _is_behind(corpus) and EMBED.jobs(corpus.pk).order_by("pk").values_list(
-        "state", flat=True
-    ).last() in (None, State.DONE):
+    states = EMBED.jobs(corpus.pk).order_by("pk").values_list("state", flat=True)
+    if _is_behind(corpus) and states.last() in (None, State.DONE):
         EMBED.request(corpus.pk)
 
 

@@ -1,6 +1,6 @@
 """What profiles read of a document, and what they put in an inbox."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from catalog import rows
@@ -66,3 +66,10 @@ def decide(profile: int, document: Known, is_asked: bool, score: Score | None) -
 def deliver(deliveries: Iterable[Delivery]) -> None:
     """Of a document and its copies, only the first to come is kept; a firm one before a loose."""
     rows.insert(Match, Delivery._fields, sorted(deliveries, key=lambda one: one.is_loose))
+
+
+def deliver_remaining(deliveries: Sequence[Delivery]) -> None:
+    """Those whose documents have not been deleted since they were judged."""
+    found = Document.objects.filter(pk__in=rows.among(one.document for one in deliveries))
+    present = set(found.values_list("pk", flat=True))
+    deliver(one for one in deliveries if one.document in present)

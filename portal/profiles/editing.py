@@ -9,14 +9,14 @@ from django.utils.translation import gettext as _
 
 from catalog import rows
 from catalog.corpus import changelog
-from catalog.corpus.models import Corpus, Document
+from catalog.corpus.models import Corpus
 from catalog.search.finding import Finder
 from catalog.search.index import Index
 from engine.search.query import QueryError
 from engine.text.tokens import has_weight
 from portal.profiles import abroad, following
 from portal.profiles.criteria import exclusions_of
-from portal.profiles.deliveries import Refused, deliver
+from portal.profiles.deliveries import Refused, deliver_remaining
 from portal.profiles.learning import Learner
 from portal.profiles.models import Learned, Match, Profile, Reason, Story, Vote
 from portal.profiles.past import Past, Verdict
@@ -102,7 +102,8 @@ def _keep(profile: Profile, learned: Learned | None) -> bool:
 def _refill(profile: Profile, learned: Learned | None, is_redefined: bool) -> None:
     """Judge its matches again, and add those that the past now offers. Nobody is alerted."""
     listed = profile.matches.annotate(is_voted=Match.objects.all().with_vote()).order_by("-day")
-    matches = {m.document_id: m for m in (listed if is_redefined else _unread(listed))}
+    judged = listed if is_redefined else listed.filter(is_read=False)[:RANKED]
+    matches = {match.document_id: match for match in judged}
     finder = Finder(profile.corpus, Index(profile.corpus).reader(wait=is_redefined))
     past = Past(profile, learned, finder)
     lapsed, ranked = [], []
@@ -121,14 +122,8 @@ def _refill(profile: Profile, learned: Learned | None, is_redefined: bool) -> No
             return
         Match.objects.filter(pk__in=rows.among(lapsed)).delete()
         rows.update(Match, ["rank", "is_loose"], ranked)
-        present = Document.objects.filter(pk__in=rows.among(one.document for one in due))
-        ids = set(present.values_list("pk", flat=True))
-        deliver(one for one in reversed(due) if one.document in ids)
+        deliver_remaining(due[::-1])
         profile.matches.filter(document__in=rows.among(profile.examples)).update(is_read=True)
-
-
-def _unread(matches: Any) -> Any:
-    return matches.filter(is_read=False)[:RANKED]
 
 
 def _looseness(match: Any, verdict: Verdict) -> bool | None:
@@ -183,7 +178,8 @@ def create(
 ) -> Profile:
     """A new profile that starts from these votes, and follows these subjects as one story."""
     save(profile)
-    rows.insert(Vote, ["profile", "is_sample", "document", "is_relevant"], _of(profile, votes))
+    given = ((profile.pk, False, *vote) for vote in votes if vote[0] not in profile.examples)
+    rows.insert(Vote, ["profile", "is_sample", "document", "is_relevant"], given)
     if subjects:
         following.follow(profile.user, subjects[0], profile)
     for example in subjects[1:]:
@@ -192,7 +188,3 @@ def create(
         relearn(profile)
         profile.matches.filter(document__votes__profile=profile).update(is_read=True)
     return profile
-
-
-def _of(profile: Profile, votes: list[tuple[int, bool | None]]) -> list[tuple[Any, ...]]:
-    return [(profile.pk, False, *vote) for vote in votes if vote[0] not in profile.examples]

@@ -17,7 +17,7 @@ from catalog.search.index import Index
 from catalog.topics.models import Event, Topic
 from portal.profiles import stories
 from portal.profiles.criteria import Criteria
-from portal.profiles.deliveries import BACKFILL, Refused, deliver, read
+from portal.profiles.deliveries import BACKFILL, Refused, deliver_remaining, read
 from portal.profiles.models import MOST_EXAMPLES, Profile, Reason, Story
 
 Subject = Document | Event | Topic
@@ -135,9 +135,7 @@ def fill(story: Story, doubtful: Sequence[int] = ()) -> None:
         unvoted.filter(document__in=rows.among(lapsed)).delete()
         firm = rows.among(one.original for one in due if not one.is_loose)
         unvoted.filter(is_loose=True, original__in=firm).delete()  # to come again as firm ones
-        present = Document.objects.filter(pk__in=rows.among(one.document for one in due))
-        ids = set(present.values_list("pk", flat=True))
-        deliver(one for one in due if one.document in ids)
+        deliver_remaining(due)
         profile.matches.filter(original__in=[one.original for one in examples]).update(is_read=True)
 
 

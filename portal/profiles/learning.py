@@ -1,10 +1,10 @@
 """From a profile's rows to its learned weights, and from those to scores."""
 
 import uuid
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from catalog import rows
 from catalog.corpus import order
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from engine.filtering.learning import Lesson
     from engine.filtering.matcher import Matcher
 
+Made = TypeVar("Made")
 Pair = tuple[int, int]  # of a profile and a document
 
 
@@ -34,10 +35,15 @@ class Scorer(NamedTuple):
     meaning: "Gists"
 
 
-# The latest of each corpus in this process, with what it was made from.
-_backdrops: dict[uuid.UUID, tuple[object, "Backdrop"]] = {}
-_meanings: dict[uuid.UUID, tuple[object, "Floats"]] = {}
-_scorers: dict[uuid.UUID, tuple[object, Scorer]] = {}
+_kept: dict[tuple[uuid.UUID, str], tuple[object, Any]] = {}
+
+
+def _latest(corpus: Corpus, name: str, basis: object, make: Callable[[], Made]) -> Made:
+    """This process keeps one of each name for a corpus, until what it was made from changes."""
+    known = _kept.get((corpus.uuid, name))
+    if not known or known[0] != basis:
+        known = _kept[corpus.uuid, name] = basis, make()
+    return known[1]
 
 
 def learns(profile: Profile) -> bool:
@@ -61,11 +67,10 @@ class Learner:
     def backdrop(self) -> "Backdrop":
         from engine.filtering.backdrop import Backdrop
 
-        known = _backdrops.get(self.corpus.uuid)
-        if not known or known[0] != self._basis:
-            made = Backdrop.of(self._tokens(self._sample()))
-            known = _backdrops[self.corpus.uuid] = self._basis, made
-        return known[1]
+        def make() -> Backdrop:
+            return Backdrop.of(self._tokens(self._sample()))
+
+        return _latest(self.corpus, "backdrop", self._basis, make)
 
     @cached_property
     def model(self) -> str:
@@ -74,11 +79,12 @@ class Learner:
     @property
     def _usual_meanings(self) -> "Floats":
         """The backdrop's vectors."""
-        known, key = _meanings.get(self.corpus.uuid), (self._basis[0], self.model)
-        if not known or known[0] != key:
+
+        def make() -> "Floats":
             found = embedding.vectors(self._sample())
-            known = _meanings[self.corpus.uuid] = key, found[found.any(axis=1)]
-        return known[1]
+            return found[found.any(axis=1)]
+
+        return _latest(self.corpus, "meanings", (self._basis[0], self.model), make)
 
     def _sample(self) -> list[int]:
         from engine.filtering.backdrop import positions
@@ -172,14 +178,13 @@ class Learner:
 
     def scorer_of(self, stamps: Mapping[int, uuid.UUID], unsaved: Iterable[Learned]) -> Scorer:
         """For the profiles in that order. Their weights are read only when some have changed."""
-        key = dict(stamps), self._basis, self.model
-        known = _scorers.get(self.corpus.uuid)
-        if not known or known[0] != key:
+
+        def make() -> Scorer:
             stored = Learned.objects.filter(pk__in=rows.among(stamps))
             found, nothing = {one.pk: one for one in (*stored, *unsaved)}, self.nothing
-            made = self.scorer([found.get(pk, nothing) for pk in stamps])
-            known = _scorers[self.corpus.uuid] = key, made
-        return known[1]
+            return self.scorer([found.get(pk, nothing) for pk in stamps])
+
+        return _latest(self.corpus, "scorer", (dict(stamps), self._basis, self.model), make)
 
     @property
     def nothing(self) -> Learned:
