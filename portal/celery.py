@@ -2,17 +2,27 @@
 
 import logging
 import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import Any
+from threading import Thread
+from typing import Any, NoReturn
 
 from celery import Celery
-from celery.signals import worker_init
+from celery.signals import worker_init, worker_ready
 from django.conf import settings
+from django.db import Error, connection
 from django.db.models import Q
 from django.db.models.functions import Now
+from django.utils import timezone
 from kombu.exceptions import OperationalError
 
-RESEND = timedelta(seconds=30)  # a message can be lost, and a second one does no harm
+from catalog import outages
+from portal import pulse
+
+RESEND = timedelta(seconds=3)  # after which a job that nobody has claimed is looked into
+LONGEST = timedelta(minutes=5)  # after which it is sent again though its queue was never empty
 POLLING = 0.05  # seconds
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
@@ -29,6 +39,7 @@ app.conf.update(
 )
 if settings.REDIS_URL:
     app.conf.broker_url = settings.REDIS_URL
+    app.conf.broker_transport_options = {"max_retries": 0, "socket_connect_timeout": pulse.PATIENCE}
 else:
     _spool = settings.DATA_FOLDER / "spool"
     _spool.mkdir(exist_ok=True)
@@ -39,24 +50,65 @@ else:
 
 @app.task
 def run_job(job_id: int) -> None:
-    from catalog.jobs.running import run
+    from catalog.jobs.running import Interrupted, run
 
-    run(job_id)
-    dispatch()
+    with suppress(Interrupted), surviving():
+        run(job_id, is_patient=True)
+        dispatch()
+
+
+@contextmanager
+def surviving() -> Iterator[None]:
+    """For work that is tried again anyway: an outage is one line in the log."""
+    try:
+        yield
+    except Exception as error:
+        if not (cause := outages.cause(error)):
+            raise
+        logger.error("%s Work goes on when that is mended.", cause)
 
 
 def dispatch() -> None:
-    """Tell the workers of every job that can start."""
+    """Tell the workers of every job that can start. A second message does no harm."""
     from catalog.jobs.models import Job
     from catalog.jobs.queue import startable
 
-    for job in startable().filter(Q(sent=None) | Q(sent__lt=Now() - RESEND)):
+    unclaimed = startable().filter(Q(sent=None) | Q(sent__lt=Now() - RESEND))
+    jobs = list(unclaimed.values_list("pk", "queue", "sent"))
+    try:
+        # If a job still waits though its queue is empty, its message was lost.
+        empty = {queue for queue in {queue for _, queue, sent in jobs if sent} if _is_empty(queue)}
+        for pk, queue, sent in jobs:
+            if not sent or queue in empty or sent < timezone.now() - LONGEST:
+                run_job.apply_async([pk], queue=queue)
+                Job.objects.filter(pk=pk).update(sent=Now())
+    except (OperationalError, OSError) as error:
+        logger.error("The broker cannot be reached, so jobs are waiting: %s", error)
+
+
+def _is_empty(queue: str) -> bool:
+    with app.connection_for_write() as broker:
         try:
-            run_job.apply_async([job.pk], queue=job.queue)
-        except OperationalError as error:
-            logger.error("The broker cannot be reached, so jobs are waiting: %s", error)
-            return
-        Job.objects.filter(pk=job.pk).update(sent=Now())
+            return not broker.default_channel.queue_declare(queue).message_count
+        except broker.connection_errors as error:
+            raise OperationalError(error) from error
+
+
+@worker_ready.connect
+def show_life(**kwargs: Any) -> None:
+    """A thread, as the main one may spend an hour in a job."""
+    from catalog.jobs.holders import recover
+
+    def beat() -> NoReturn:
+        while True:
+            for queue in app.amqp.queues.consume_from:
+                pulse.beat(queue)
+            with suppress(Error):  # the scheduler reports it
+                recover()  # on a machine without a scheduler, too
+            connection.close()
+            time.sleep(pulse.INTERVAL)
+
+    Thread(target=beat, daemon=True).start()
 
 
 @worker_init.connect

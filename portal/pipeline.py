@@ -126,6 +126,8 @@ def run_import(run: Run, origin: int, more_follow: bool = False, **options: Any)
 
 
 def run_training(run: Run, options: dict[str, Any], publish: Publishing = "always") -> None:
+    if "version" in run.job.result:  # its worker died just after saving
+        return
     corpus, options = run.job.corpus, Settings.of(options).options()
     documents = order.cursor_of(corpus).admitted
     current, trained = published(corpus), training.train(run, Settings.of(options))

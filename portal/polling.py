@@ -9,7 +9,6 @@ from django.utils.translation import gettext_noop
 
 from catalog.feeds.models import Feed
 from catalog.feeds.polling import Poller
-from catalog.jobs.models import State
 from catalog.jobs.queue import NETWORK, Task, startable
 from catalog.jobs.running import Run
 from portal.pipeline import ADVANCE
@@ -17,7 +16,6 @@ from portal.pipeline import ADVANCE
 POLL = Task("portal.polling.poll_due", gettext_noop("Poll feeds"), NETWORK)
 LOOK = 2  # seconds between looks for feeds that have fallen due
 QUEUED = timedelta(seconds=10)  # a job that has waited so long has found no thread free
-KEPT = timedelta(hours=1)  # how long the rows of finished pipeline jobs stay
 
 
 def _due(feeds: QuerySet[Feed]) -> QuerySet[Feed]:
@@ -30,11 +28,6 @@ def request_polling() -> None:
         POLL.request_routinely(corpus)
 
 
-def request_advance(corpus: int) -> None:
-    ADVANCE.jobs(corpus).filter(state=State.DONE, finished__lt=timezone.now() - KEPT).delete()
-    ADVANCE.request(corpus)
-
-
 def _is_in_the_way() -> bool:
     return startable().filter(queue=NETWORK, created__lt=timezone.now() - QUEUED).exists()
 
@@ -42,7 +35,7 @@ def _is_in_the_way() -> bool:
 def poll_due(run: Run) -> None:
     """Until nothing is due. If others wait for its thread it ends early, and is requested anew."""
     corpus = run.job.corpus
-    with Poller(lambda: request_advance(corpus.pk)) as poller:
+    with Poller(lambda: ADVANCE.request(corpus.pk)) as poller:
         poller.add(_due(corpus.feeds.all()))
         while poller.is_busy:
             pause = time.monotonic() + LOOK

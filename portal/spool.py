@@ -13,8 +13,11 @@ from kombu.utils.json import dumps, loads
 class Channel(filesystem.Channel):
     def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:  # type: ignore[override]
         draft = Path(self.data_folder_out) / f"{time.time_ns()}-{uuid.uuid4()}.{queue}.draft"
-        draft.write_text(dumps(payload))
-        draft.rename(draft.with_suffix(".msg"))
+        try:
+            draft.write_text(dumps(payload))
+            draft.rename(draft.with_suffix(".msg"))
+        finally:  # as on a full disk
+            draft.unlink(missing_ok=True)
 
     def _get(self, queue: str, timeout: float | None = None) -> dict[str, Any]:
         for message in sorted(Path(self.data_folder_in).glob(f"*.{queue}.msg")):
@@ -23,6 +26,8 @@ class Channel(filesystem.Channel):
                 message.unlink()
                 return loads(content)
             except FileNotFoundError:  # another worker was first
+                continue
+            except ValueError:  # cut short by a power failure; its job is sent again
                 continue
         raise Empty
 

@@ -30,6 +30,7 @@ from portal.pages import (
     regrouping,
     review,
     search,
+    status,
     terms,
     tokens,
     topics,
@@ -98,5 +99,6 @@ urlpatterns = [
     *tokens.urlpatterns,
     path("api/", include("portal.api.urls")),
     path("admin/", site.urls),
-    path("healthz", home.health, name="health"),
+    path("status/", status.status, name="status"),
+    path("healthz", status.health, name="health"),
 ]

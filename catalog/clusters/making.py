@@ -30,6 +30,8 @@ def make(
 ) -> None:
     from engine.cluster.clustering import cluster, sample
 
+    if "clustering" in run.job.result:  # its worker died just after saving
+        return
     corpus, scope = run.job.corpus, scope or {}
     for unfinished in corpus.clusterings.filter(is_ready=False):
         storing.remove(unfinished)

@@ -1,6 +1,5 @@
 """The files inside ZIP and tar archives, and bundles: several files packed as one import."""
 
-import errno
 import lzma
 import tarfile
 import tempfile
@@ -18,6 +17,7 @@ from typing import IO
 
 import chardet
 
+from catalog import outages
 from catalog.intake import limits, readers
 from catalog.intake.errors import BadFile
 
@@ -118,7 +118,7 @@ def _reporting_damage() -> Iterator[None]:
     try:
         yield
     except (*_DAMAGE, ValueError, NotImplementedError) as error:
-        if getattr(error, "errno", None) == errno.ENOSPC:  # no fault of the archive's
+        if outages.lacks_room(error):  # no fault of the archive's
             raise
         raise BadFile("it is damaged or cut short") from None
 

@@ -3,21 +3,24 @@
 import logging
 import threading
 import time
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
-from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db import DatabaseError, Error, IntegrityError, connection, transaction
 from django.db.models.functions import Now
 from django.utils.module_loading import import_string
 
+from catalog import outages
+from catalog.jobs.holders import holding, recover
 from catalog.jobs.models import Job, State
-from catalog.jobs.queue import startable, sweep
+from catalog.jobs.queue import startable
 
 LEASE = timedelta(seconds=20)
 RENEWAL = 4  # seconds
+RETRY = 1  # seconds between attempts on a database that is away
 POLL = 0.1  # seconds between looks at a job that another process runs
 
 Watcher = Callable[[Job], None]
@@ -26,6 +29,10 @@ logger = logging.getLogger(__name__)
 
 class JobError(Exception):
     """A failure that the user can mend, in one sentence."""
+
+
+class Interrupted(JobError):
+    """An outage has cut the job short. It waits, and goes on from its last save."""
 
 
 class Stopped(Exception):
@@ -61,38 +68,63 @@ class Run:
                 self._held.update(lease_until=Now() + LEASE)
             connection.close()
 
-    def execute(self) -> None:
+    def execute(self, is_patient: bool) -> None:
         over = threading.Event()
         threading.Thread(target=self._renew, args=[over], daemon=True).start()
+        end = partial(self._end, is_patient)
         try:
             import_string(self.job.function)(self, **self.job.arguments)
         except Stopped:
             pass
         except JobError as error:
-            self._held.update(state=State.FAILED, finished=Now(), error=str(error))
+            end(state=State.FAILED, finished=Now(), error=str(error))
         except Exception as error:
+            if cause := outages.cause(error):
+                if is_patient:  # a command says it as it exits
+                    logger.error("%s “%s” waits, and loses nothing.", cause, self.job)
+                end(state=State.WAITING, sent=Now(), error=cause)
+                raise Interrupted(cause) from error
             logger.exception("Job %s failed", self.job.pk)
-            self._held.update(state=State.FAILED, finished=Now(), error=f"{error!r}"[:2000])
+            end(state=State.FAILED, finished=Now(), error=f"{error!r}"[:2000])
         except BaseException:  # Ctrl-C: whoever comes next goes on from the last save
             self._held.update(state=State.WAITING, sent=None)
             raise
         else:
-            self._held.update(state=State.DONE, finished=Now())
+            end(state=State.DONE, finished=Now())
         finally:
             over.set()
 
+    def _end(self, is_patient: bool, **fields: Any) -> None:
+        """A worker sits an outage out, so that it does not count against the job as a death."""
+        while True:
+            try:
+                if not connection.in_atomic_block:
+                    connection.close_if_unusable_or_obsolete()
+                self._held.update(**fields)
+                return
+            except Error as error:
+                if not (cause := outages.cause(error)):
+                    raise
+                if not is_patient:
+                    raise Interrupted(cause) from error
+            time.sleep(RETRY)
 
-def run(job_id: int, watcher: Watcher | None = None) -> bool:
-    """Run a job if it can be claimed now, and say whether it could."""
-    holder = uuid.uuid4()
+
+def run(job_id: int, watcher: Watcher | None = None, is_patient: bool = False) -> bool:
+    """Run a job if it can be claimed now, and say whether it could. Raises `Interrupted`."""
     if not startable().filter(pk=job_id).exists():
         return False
-    with suppress(IntegrityError), transaction.atomic():  # another of its kind has just started
-        Job.objects.filter(pk=job_id, state=State.WAITING).update(
-            state=State.RUNNING, holder=holder, lease_until=Now() + LEASE, started=Now()
-        )
-    if job := Job.objects.filter(pk=job_id, holder=holder).first():
-        Run(job, watcher).execute()
+    with holding() as holder:
+        with suppress(IntegrityError), transaction.atomic():  # another of its kind has just started
+            Job.objects.filter(pk=job_id, state=State.WAITING).update(
+                state=State.RUNNING,
+                holder=holder,
+                lease_until=Now() + LEASE,
+                started=Now(),
+                error="",
+            )
+        if job := Job.objects.filter(pk=job_id, holder=holder).first():
+            Run(job, watcher).execute(is_patient)
     return job is not None
 
 
@@ -105,7 +137,7 @@ def finish(job: Job, watcher: Watcher | None = None) -> Job:
             watcher(job)
         if not job.is_active:
             return job
-        sweep()
+        recover()
         first = same_kind.first()
         if not (first and run(first.pk, watcher)):
             time.sleep(POLL)

@@ -10,48 +10,59 @@ from contextlib import contextmanager, suppress
 
 GRACE = 3  # seconds to stop in; a job cut short goes on from its last save at the next start
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+# Our end of its input closes however we end, even by `kill -9`. It then kills its process group.
+GUARD = ["/bin/sh", "-c", "trap '' TERM; read line; kill -s KILL 0"]
+
+
+class _Child:
+    """A group of its own keeps the terminal's Ctrl-C away, and lets us stop its children too."""
+
+    def __init__(self, command: list[str], environment: Mapping[str, str]) -> None:
+        self.command = command
+        self._guard = subprocess.Popen(GUARD, stdin=subprocess.PIPE, process_group=0)
+        self.process = subprocess.Popen(
+            command, env=environment, stdin=subprocess.DEVNULL, process_group=self._guard.pid
+        )
+
+    def signal(self, number: int) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._guard.pid, number)
+
+    def kill(self) -> None:
+        self.signal(signal.SIGKILL)
+        self._guard.wait()
+        self.process.wait()
 
 
 class Supervisor:
     def __init__(self, environment: Mapping[str, str]) -> None:
         self._environment = {**os.environ, **environment}
-        self._children: dict[str, subprocess.Popen[bytes]] = {}
+        self._children: dict[str, _Child] = {}
 
     def start(self, name: str, module: str, *arguments: str) -> None:
-        self._spawn(name, [sys.executable, "-P", "-m", module, *arguments])
-
-    def _spawn(self, name: str, command: list[str]) -> None:
-        # A group of its own keeps the terminal's Ctrl-C away, and lets us stop its children too.
-        self._children[name] = subprocess.Popen(
-            command, env=self._environment, stdin=subprocess.DEVNULL, process_group=0
-        )
+        command = [sys.executable, "-P", "-m", module, *arguments]
+        self._children[name] = _Child(command, self._environment)
 
     def has_died(self, name: str) -> bool:
-        return self._children[name].poll() is not None
+        return self._children[name].process.poll() is not None
 
     def restart_dead(self) -> None:
         for name, child in self._children.items():
             if self.has_died(name):
-                print(
-                    f"The {name} stopped ({child.returncode}); starting it again.", file=sys.stderr
-                )
-                _signal(child, signal.SIGKILL)
-                self._spawn(name, child.args)  # type: ignore[arg-type]
+                status = child.process.returncode
+                with suppress(OSError):  # the log may be on a full disk
+                    print(f"The {name} stopped ({status}); starting it again.", file=sys.stderr)
+                child.kill()
+                self._children[name] = _Child(child.command, self._environment)
 
     def stop(self) -> None:
         for child in self._children.values():
-            _signal(child, signal.SIGTERM)
+            child.signal(signal.SIGTERM)
         deadline = time.monotonic() + GRACE
         for child in self._children.values():
             with suppress(subprocess.TimeoutExpired):
-                child.wait(max(0, deadline - time.monotonic()))
-            _signal(child, signal.SIGKILL)
-            child.wait()
-
-
-def _signal(child: subprocess.Popen[bytes], number: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(child.pid, number)
+                child.process.wait(max(0, deadline - time.monotonic()))
+            child.kill()
 
 
 @contextmanager

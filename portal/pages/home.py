@@ -4,8 +4,7 @@ from django import forms
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.db import DatabaseError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from catalog.corpus.access import corpora_of, runs_the_site
@@ -20,14 +19,6 @@ from portal.pages.profiles import own_profiles
 from portal.profiles.models import Match
 
 TOP_EVENTS, LATEST, MATCHES = 12, 10, 5
-
-
-def health(request: HttpRequest) -> HttpResponse:
-    try:
-        Corpus.objects.exists()
-    except DatabaseError:
-        return JsonResponse({"database": "down"}, status=503)
-    return JsonResponse({"database": "ok"})
 
 
 def front(request: HttpRequest) -> HttpResponse:

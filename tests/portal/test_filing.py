@@ -74,13 +74,13 @@ def test_moving_and_deleting_a_category_reach_its_documents(trained):
 
 def test_training_starts_by_itself_once_the_labels_have_settled(desk, monkeypatch):
     monkeypatch.setattr(scheduler, "dispatch", lambda: None)
-    trainings = pipeline.TRAIN.jobs(desk.corpus.pk)
+    trainings, tick = pipeline.TRAIN.jobs(desk.corpus.pk), scheduler.Scheduler().tick
     desk.load(labelled())
-    scheduler.tick()
+    tick()
     assert trainings.count() == 0
     desk.corpus.changes.update(created=F("created") - timedelta(minutes=1))
-    scheduler.tick()
+    tick()
     assert trainings.count() == 1
     assert run_job(trainings.get()).result["published"]
-    scheduler.tick()
+    tick()
     assert trainings.count() == 1

@@ -15,7 +15,6 @@ from catalog.intake.errors import BadFile
 from catalog.jobs.models import ACTIVE
 from portal.management.verb import CorpusVerb, check, complaint, corpus_named, run_job
 from portal.pipeline import ADVANCE
-from portal.polling import request_advance
 
 ACTIONS = ("add", "import", "export", "list", "poll", "pause", "resume", "remove")
 OPTIONS = [name for name in following.SETTINGS if name != "address"]
@@ -101,7 +100,7 @@ class Command(CorpusVerb):
 
     def poll(self, corpus: Corpus, feeds: QuerySet[Feed]) -> None:
         """Beside a running portal too: polling a feed twice adds nothing twice."""
-        with Poller(lambda: request_advance(corpus.pk)) as poller:
+        with Poller(lambda: ADVANCE.request(corpus.pk)) as poller:
             poller.add(feeds.all())
             while poller.is_busy:
                 poller.step()

@@ -1,0 +1,32 @@
+"""The answer to any request while the database or Redis is away, or the disk is full."""
+
+import logging
+
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
+from redis import RedisError
+
+from catalog import outages
+from portal.api.errors import failure
+
+RETRY_AFTER = 10  # seconds
+
+logger = logging.getLogger(__name__)
+
+
+class Unavailable(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        is_redis = isinstance(error, RedisError)
+        if not (cause := _("Redis cannot be reached.") if is_redis else outages.cause(error)):
+            return None
+        logger.error("%s (%s)", cause, str(error).partition("\n")[0])
+        problem = f"{cause} {_('Try again in a moment.')}"
+        if request.path_info.startswith("/api/"):
+            response = failure(503, (None, problem))
+        else:  # without the request, whose user is in the database
+            page = render_to_string("status/unavailable.html", {"problem": problem})
+            response = HttpResponse(page, status=503)
+        response["Retry-After"] = RETRY_AFTER
+        return response
