@@ -13,9 +13,10 @@ from catalog.corpus.models import Corpus, Cursor, Import
 from catalog.filing import training, versions
 from catalog.filing.filing import file_documents
 from catalog.filing.models import published
-from catalog.intake import importing
-from catalog.jobs.models import Job
-from catalog.jobs.queue import LONG, SHORT, Task
+from catalog.intake import importing, tables
+from catalog.intake.readers import suffix_of
+from catalog.jobs.models import ACTIVE, Job
+from catalog.jobs.queue import BULK, LONG, SHORT, Task, give_way
 from catalog.jobs.running import Run
 from catalog.meaning.embedding import embed
 from catalog.search.copies import fold_copies
@@ -23,18 +24,19 @@ from catalog.search.index import Index
 from catalog.topics import regrouping
 from catalog.topics.detection import detect_events
 from engine.classify.settings import Settings
+from portal import ahead
 from portal.alerts.queueing import queue_alerts
 from portal.profiles.matching import match_profiles
 
 Publishing = Literal["always", "unless worse", "never"]
 
-IMPORT = Task("portal.pipeline.run_import", gettext_noop("Import"), LONG)
+IMPORT = Task("portal.pipeline.run_import", gettext_noop("Import"), BULK)
+SMALL_IMPORT = replace(IMPORT, queue=SHORT, lane="small")
 TRAIN = Task("portal.pipeline.run_training", gettext_noop("Learn from the labels"), LONG)
 ADVANCE = Task("portal.pipeline.advance", gettext_noop("File and group documents"), SHORT)
 
 
 def process(batch: Batch) -> None:
-    analyse(batch)
     embed(batch)
     fold_copies(batch)
     file_documents(batch)
@@ -48,7 +50,6 @@ def process(batch: Batch) -> None:
 
 def revisit(batch: Batch) -> None:
     """Go over processed documents again, after the model or the corpus's words have changed."""
-    analyse(batch)
     embed(batch)
     file_documents(batch)
     match_profiles(replace(batch, entries=[e for e in batch.entries if e.id in batch.changed]))
@@ -64,35 +65,38 @@ def advance(run: Run) -> None:
     """Move a corpus's cursor to the end. New documents always go before revisits."""
     while True:
         corpus = Corpus.objects.get(pk=run.job.corpus_id)
-        cursor, documents = order.cursor_of(corpus), corpus.documents
+        order.try_again(corpus)
+        cursor = order.cursor_of(corpus)
         if cursor.setup != (setup := setup_of(corpus)):
             cursor.setup, cursor.stale = setup, cursor.processed
-        backlog = cursor.backlog
-        run.report(total=run.job.done + backlog)
-        if not backlog:
+        run.report(total=run.job.done + cursor.backlog)
+        ahead.clear(corpus, cursor)
+        ahead.offer(corpus, cursor)
+        if not cursor.backlog:
             break
-        if cursor.processed < cursor.admitted:
-            batch = order.next_batch(corpus, cursor)
-            stages = process
-        else:
-            batch = Batch.load(
-                corpus, documents.filter(sequence__lte=cursor.stale).order_by("-sequence")
-            )
-            cursor.stale = batch.entries[-1].sequence - 1 if batch.entries else 0
-            stages = revisit
-        if batch.entries:
-            stages(batch)
-        with run.saving():
-            changelog.lock(corpus)
-            if not batch.is_current():
-                continue
+        _take_batch(run, corpus, cursor)
+        Index(corpus).catch_up()
+        if cursor.backlog and give_way(run.job):
+            return
+    Index(corpus).catch_up()
+
+
+def _take_batch(run: Run, corpus: Corpus, cursor: Cursor) -> None:
+    backlog, is_new = cursor.backlog, cursor.processed < cursor.admitted
+    batch = (order.next_batch if is_new else order.stale_batch)(corpus, cursor)
+    batch.is_suspect = run.job.lapses > 0
+    ahead.collect(run, batch)
+    analyse(batch)
+    if batch.entries:
+        (process if is_new else revisit)(batch)
+    with run.saving():
+        changelog.lock(corpus)
+        if batch.is_current():
             for write in batch.writes:
                 write()
             changelog.record(corpus, sorted(batch.changed))
             cursor.save(update_fields=["processed", "setup", "stale"])
             run.report(done=run.job.done + backlog - cursor.backlog)
-        Index(corpus).catch_up()
-    Index(corpus).catch_up()
 
 
 def start_import(
@@ -111,7 +115,20 @@ def request_import(origin: Import, user: Any = None, **options: Any) -> Job:
     """The options are those of `importing.Options`, and `more_follow`. Asking twice adds no job."""
     if not Import.objects.filter(pk=origin.pk, is_draft=True).update(is_draft=False):
         return IMPORT.jobs(origin.corpus_id).get(arguments__origin=origin.pk)
-    return IMPORT.request(origin.corpus_id, user, origin.name, origin=origin.pk, **options)
+    task = SMALL_IMPORT if _may_pass(origin, user) else IMPORT
+    return task.request(origin.corpus_id, user, origin.name, origin=origin.pk, **options)
+
+
+def _may_pass(origin: Import, user: Any) -> bool:
+    """A table keeps its place behind its sender's large files, as it may correct their rows."""
+    large = IMPORT.jobs(origin.corpus_id).filter(state__in=ACTIVE, lane=IMPORT.lane, user=user)
+    is_table = suffix_of(origin.name) in tables.SUFFIXES
+    return importing.is_small(origin) and not (is_table and large.exists())
+
+
+def _hand_on(corpus: Corpus) -> None:
+    ADVANCE.request(corpus.pk)
+    ahead.offer(corpus, order.cursor_of(corpus))
 
 
 def run_import(run: Run, origin: int, more_follow: bool = False, **options: Any) -> None:
@@ -119,7 +136,7 @@ def run_import(run: Run, origin: int, more_follow: bool = False, **options: Any)
         run,
         origin,
         importing.Options(**options),
-        then=lambda: ADVANCE.request(run.job.corpus_id),
+        then=lambda: _hand_on(run.job.corpus),
         more_follow=more_follow,
         regroup=regrouping.rebuild,
     )

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from catalog import rows
-from catalog.corpus.models import Analysis, Corpus, Document
+from catalog.corpus.models import Analysis, Corpus, Document, SetAside
 from engine.text.tokens import Text, Tokens
 
 MOST_CHARACTERS = 8_000_000  # in one batch, to bound its memory
@@ -40,6 +40,9 @@ class Batch:
     writes: list[Callable[[], object]] = field(default_factory=list)
     conditions: list[Callable[[], bool]] = field(default_factory=list)  # for the writes to be right
     changed: set[int] = field(default_factory=set)  # documents for the change log
+    # By sequence number: tokens that are not stored yet, or why there are none.
+    analysed: dict[int, Tokens | str] = field(default_factory=dict)
+    is_suspect: bool = False  # a process has died over it
 
     @classmethod
     def load(cls, corpus: Corpus, documents: QuerySet[Document]) -> "Batch":
@@ -72,31 +75,56 @@ class Batch:
 
     def is_current(self) -> bool:
         """False if a document, or something else that a stage relied on, has changed meanwhile."""
-        sequences = sorted(entry.sequence for entry in self.entries) or [0]
-        found = self.corpus.documents.filter(sequence__range=(sequences[0], sequences[-1]))
-        return found.count() == len(self.entries) and all(holds() for holds in self.conditions)
+        return _are_current(self.entries) and all(holds() for holds in self.conditions)
+
+
+def _are_current(entries: list[Entry]) -> bool:
+    found = Document.objects.filter(pk__in=rows.among(entry.id for entry in entries))
+    return dict(found.values_list("pk", "sequence")) == {e.id: e.sequence for e in entries}
 
 
 def analyse(batch: Batch) -> None:
-    """Give current tokens to the entries that lack them."""
+    """Give current tokens to the entries that lack them. Those that get none leave the batch."""
     lexicon = batch.corpus.lexicon
     version = lexicon.version
     lacking = [entry for entry in batch.entries if entry.version != version]
     if not lacking:
         return
-    from engine.text.analysis import analyser_for
+    from engine.text import guarded
 
-    outdated = [entry.id for entry in lacking if entry.version]
-    for entry, tokens in zip(
-        lacking, analyser_for(lexicon)([e.text for e in lacking]), strict=True
-    ):
+    aside = batch.corpus.set_aside.filter(version=version)
+    batch.analysed |= dict(aside.values_list("document__sequence", "cause"))
+    if rest := [entry for entry in lacking if entry.sequence not in batch.analysed]:
+        analyser = guarded.analyse_apart if batch.is_suspect else guarded.analyse
+        found = analyser(lexicon, [entry.text for entry in rest])
+        batch.analysed |= zip((entry.sequence for entry in rest), found, strict=True)
+    renewed, outdated, failed = [], [], []
+    for entry in lacking:
+        tokens = batch.analysed[entry.sequence]
+        if isinstance(tokens, str):
+            failed.append(entry)
+            continue
         if tokens != entry.tokens:
             batch.changed.add(entry.id)
+        if entry.version:
+            outdated.append(entry.id)
         entry.tokens, entry.version = tokens, version
+        renewed.append(entry)
 
     def write() -> None:
-        Analysis.objects.filter(pk__in=outdated).delete()
+        Analysis.objects.filter(pk__in=rows.among(outdated)).delete()
         fields = ["document", "version", *Tokens._fields]
-        rows.insert(Analysis, fields, ((entry.id, version, *entry.tokens) for entry in lacking))
+        rows.insert(Analysis, fields, ((entry.id, version, *entry.tokens) for entry in renewed))
 
     batch.writes.append(write)
+    if failed:
+        _set_aside(batch, failed, version)
+
+
+def _set_aside(batch: Batch, failed: list[Entry], version: str) -> None:
+    causes = [(batch.corpus.pk, e.id, version, batch.analysed[e.sequence]) for e in failed]
+    batch.entries = [entry for entry in batch.entries if entry.version == version]
+    batch.conditions.append(lambda: _are_current(failed))
+    batch.writes.append(
+        lambda: rows.insert(SetAside, ["corpus", "document", "version", "cause"], causes)
+    )

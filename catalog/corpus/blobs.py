@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from io import BytesIO
 from typing import IO
 
+from django.db.models import Sum
+from django.db.models.functions import Length
+
 from catalog.corpus.models import Corpus
 
 CHUNK_BYTES = 4 << 20
@@ -28,3 +31,13 @@ def read(corpus: Corpus, name: str) -> bytes:
 
 def delete(corpus: Corpus, name: str) -> None:
     corpus.chunks.filter(name=name).delete()
+
+
+def size(corpus: Corpus, name: str) -> int:
+    return corpus.chunks.filter(name=name).aggregate(size=Sum(Length("data"), default=0))["size"]
+
+
+def delete_by_chunk(corpus: Corpus, name: str) -> None:
+    """Outside a transaction, for a value so large that other writers would have to wait."""
+    for pk in list(corpus.chunks.filter(name=name).values_list("pk", flat=True)):
+        corpus.chunks.filter(pk=pk).delete()

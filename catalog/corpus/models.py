@@ -148,12 +148,15 @@ class Import(models.Model):
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="imports")
     name = models.TextField()
-    last_sequence = models.BigIntegerField(null=True)  # once it is stored whole
+    last_sequence = models.BigIntegerField(null=True)  # once its documents are numbered
     is_bundle = models.BooleanField(default=False)
     is_draft = models.BooleanField(default=False)  # its file is here, and no job reads it yet
     is_undone = models.BooleanField(default=False)
     categories = models.JSONField(default=list)  # the ids of those that it created
     created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["corpus", "last_sequence"])]
 
     def __str__(self) -> str:
         return self.name
@@ -309,6 +312,19 @@ class Analysis(models.Model):
         return self.words[:80]
 
 
+class SetAside(models.Model):
+    """A document that the analyser fails on. It is passed over until one of the two changes."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="set_aside")
+    document = models.OneToOneField(Document, models.CASCADE, related_name="set_aside")
+    version = models.CharField(max_length=20)
+    cause = models.TextField()
+
+    def __str__(self) -> str:
+        said = _("The document %(id)s was set aside, as its text cannot be analysed: %(cause)s.")
+        return said % {"id": self.document.key, "cause": self.cause}
+
+
 class Cursor(models.Model):
     """How far the pipeline has come in a corpus, in sequence numbers."""
 
@@ -339,6 +355,13 @@ class Change(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "number"], name="change_order")]
+        indexes = [
+            models.Index(
+                fields=["corpus", "number"],
+                name="training_changes",
+                condition=models.Q(affects_training=True),
+            )
+        ]
 
     def __str__(self) -> str:
         return f"change {self.number}"

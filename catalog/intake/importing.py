@@ -10,10 +10,11 @@ from typing import IO
 from django.db import transaction
 from django.utils import timezone
 
-from catalog.corpus import blobs, changelog, order
+from catalog.corpus import blobs, changelog
 from catalog.corpus.batch import MOST_CHARACTERS
 from catalog.corpus.models import Corpus, Import
 from catalog.intake import archives, bulletins, originals, revisions, sources, storing
+from catalog.intake.admitting import NUMBERING, admit
 from catalog.intake.archives import Member
 from catalog.intake.dates import Dates
 from catalog.intake.errors import BadFile, BadRow
@@ -27,6 +28,7 @@ from catalog.taxonomy.tree import DEEPEST, LONGEST_NAME, Tree, join_path
 
 BULLETINS = 100  # rows divided between two reports of progress
 FILES = 200  # read between two reports of progress
+SMALL = 2 << 20  # bytes
 ABANDONED = timedelta(days=1)  # after which a file that was only previewed is thrown away
 
 
@@ -44,6 +46,16 @@ class Options:
         return Layout(self.encoding, self.columns, self.has_header)
 
 
+def _blob(origin: Import) -> str:
+    return f"import/{origin.pk}"
+
+
+def is_small(origin: Import) -> bool:
+    """Whether it will be stored within a second or so. An archive's size says little."""
+    size = blobs.size(origin.corpus, _blob(origin))
+    return size <= SMALL and not archives.is_archive(origin.name)
+
+
 def receive(corpus: Corpus, name: str, file: IO[bytes], is_bundle: bool = False) -> Import:
     """A draft, until a job is requested. Raises `BadFile` for a kind that cannot be imported."""
     if not is_bundle:
@@ -54,19 +66,19 @@ def receive(corpus: Corpus, name: str, file: IO[bytes], is_bundle: bool = False)
             old.delete()
     origin = corpus.imports.create(name=name, is_bundle=is_bundle, is_draft=True)
     file.seek(0)
-    blobs.write(corpus, f"import/{origin.pk}", file)
+    blobs.write(corpus, _blob(origin), file)
     return origin
 
 
 @contextmanager
 def opened(origin: Import) -> Iterator[IO[bytes]]:
     with tempfile.TemporaryFile() as file:
-        file.writelines(blobs.chunks(origin.corpus, f"import/{origin.pk}"))
+        file.writelines(blobs.chunks(origin.corpus, _blob(origin)))
         yield file
 
 
 def discard_file(origin: Import) -> None:
-    blobs.delete(origin.corpus, f"import/{origin.pk}")
+    blobs.delete(origin.corpus, _blob(origin))
 
 
 class _Importer:
@@ -206,7 +218,7 @@ def store(
     more_follow: bool = False,
     regroup: bulletins.Regroup | None = None,
 ) -> None:
-    """Store an import's rows, number them, and call `then` in the same transaction.
+    """Store an import's rows, number them, and call `then` in each transaction that numbers.
 
     If more files follow, the last one numbers them all, so that they are taken by date together.
     If the file turns unreadable, the rows before that point go in and the job fails.
@@ -215,15 +227,13 @@ def store(
     origin = Import.objects.get(pk=origin_id)
     if origin.is_undone:
         raise JobError(f"{origin.name}: the import was undone; import the file again.")
-    if "problem" not in run.job.result:  # which the last transaction sets
+    if "problem" not in run.job.result:  # which is set once it is read
         with opened(origin) as file:
             problem = _Importer(run, origin, options, regroup).read(file)
-        with run.saving():
-            changelog.lock(origin.corpus)
-            discard_file(origin)
-            if not more_follow:
-                order.admit(origin)
-                then()
-            run.report(result=run.job.result | {"problem": problem})
+        due = {} if more_follow else {NUMBERING: None}
+        run.report(result=run.job.result | {"problem": problem} | due)
+    if NUMBERING in run.job.result:
+        admit(run, origin, then)
+    blobs.delete_by_chunk(origin.corpus, _blob(origin))
     if run.job.result["problem"]:
         raise JobError(run.job.result["problem"])

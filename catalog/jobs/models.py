@@ -25,6 +25,7 @@ class Job(models.Model):
     function = models.CharField(max_length=200)
     arguments = models.JSONField(default=dict)
     queue = models.CharField(max_length=20)
+    lane = models.CharField(max_length=20, blank=True, default="")  # lanes run side by side
 
     state = models.CharField(max_length=20, choices=State, default=State.WAITING, db_index=True)
     done = models.BigIntegerField(default=0)
@@ -43,11 +44,12 @@ class Job(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["corpus", "function"],
+                fields=["corpus", "function", "lane"],
                 condition=models.Q(state=State.RUNNING),
                 name="one_running_job_of_a_kind",
             )
         ]
+        indexes = [models.Index(fields=["corpus", "function", "state"])]
 
     def __str__(self) -> str:
         return f"{gettext(self.title)} {self.subject}".strip()

@@ -1,6 +1,6 @@
 """Adding jobs, stopping them, and finding those that can start.
 
-Jobs of one kind in one corpus run one at a time, oldest first.
+Jobs of one kind, corpus and lane run one at a time, oldest first.
 """
 
 from dataclasses import dataclass
@@ -12,7 +12,10 @@ from django.db.models.functions import Now
 
 from catalog.jobs.models import ACTIVE, Job, State
 
-SHORT, LONG, NETWORK = "short", "long", "network"
+SHORT = "short"  # for work that people wait for; none of it holds the worker for long
+BULK = "bulk"  # storing large files, and analysing their documents
+LONG = "long"  # training and clustering
+NETWORK = "network"
 MOST_LAPSES = 3  # after that many, it is the job that kills its workers
 
 
@@ -24,6 +27,7 @@ class Task:
     title: str
     queue: str
     is_personal: bool = False  # its result may belong to whoever asked
+    lane: str = ""
 
     def jobs(self, corpus_id: int) -> QuerySet[Job]:
         return Job.objects.filter(corpus_id=corpus_id, function=self.function)
@@ -35,7 +39,7 @@ class Task:
         for job in self.jobs(corpus_id).filter(state=State.WAITING).select_for_update():
             if job.arguments == arguments and not (self.is_personal and job.user != user):
                 return job
-        kind = {"function": self.function, "title": self.title, "queue": self.queue}
+        kind = {name: getattr(self, name) for name in ("function", "title", "queue", "lane")}
         return Job.objects.create(
             corpus_id=corpus_id, user=user, subject=subject, arguments=arguments, **kind
         )
@@ -48,12 +52,24 @@ class Task:
 
 
 def startable() -> QuerySet[Job]:
+    """A short job may pass others of its kind in another lane, and is never passed."""
+    is_earlier, is_in_lane = Q(pk__lt=OuterRef("pk")), Q(lane=OuterRef("lane"))
     in_the_way = Job.objects.filter(
-        Q(state=State.RUNNING) | Q(state=State.WAITING, pk__lt=OuterRef("pk")),
+        is_in_lane & (Q(state=State.RUNNING) | is_earlier) | Q(queue=SHORT) & is_earlier,
+        state__in=ACTIVE,
         corpus=OuterRef("corpus"),
         function=OuterRef("function"),
     )
     return Job.objects.filter(~Exists(in_the_way), state=State.WAITING).order_by("pk")
+
+
+def give_way(job: Job) -> bool:
+    """Put a running job back behind those that wait for its worker, if any do. It must return."""
+    if not startable().filter(queue=job.queue, sent__isnull=False).exists():
+        return False
+    held = Job.objects.filter(pk=job.pk, holder=job.holder, state=State.RUNNING)
+    held.update(state=State.WAITING, sent=None)
+    return True
 
 
 def cancel(jobs: QuerySet[Job]) -> None:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from catalog.jobs import models, queue
 from engine.classify.settings import BadSetting, Settings, all_options
+from portal.ahead import listed_jobs
 from portal.api.access import EDITOR, Call
 from portal.api.errors import blaming
 from portal.api.paging import Page, Paging
@@ -54,7 +55,7 @@ def advance(request: Call) -> models.Job:
 @router.get("/jobs", auth=EDITOR, response=Page[Job])
 def list_jobs(request: Call, paging: Query[Paging]) -> Any:
     """The latest first."""
-    found, cursor = paging.ordered(request, request.corpus.jobs, "-pk")
+    found, cursor = paging.ordered(request, listed_jobs(request.corpus), "-pk")
     return {"items": found, "next": cursor}
 
 

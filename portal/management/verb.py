@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,16 +15,29 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from catalog.corpus.models import Corpus
+from catalog.corpus.models import Corpus, SetAside
 from catalog.jobs.models import Job, State
 from catalog.jobs.running import JobError, Watcher, finish
 from portal.pipeline import ADVANCE
 
 INTERRUPTED = 130  # the shell's status for Ctrl-C
+MIGRATIONS_LOCK = int.from_bytes(b"galpi")
+
+
+@contextmanager
+def _migrating_alone() -> Iterator[None]:
+    """Machines share nothing but their PostgreSQL, so there the lock is the database's."""
+    if connection.vendor != "postgresql":
+        with FileLock(settings.DATA_FOLDER / "setup.lock"):
+            yield
+        return
+    with closing(connection.copy()) as holder, holder.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATIONS_LOCK])
+        yield
 
 
 def prepare_database() -> None:
-    with FileLock(settings.DATA_FOLDER / "setup.lock"):
+    with _migrating_alone():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
@@ -104,10 +117,14 @@ def _progress_bars() -> Iterator[Watcher | None]:
 
 def run_job(job: Job, advance: bool = True) -> Job:
     """Finish a job, and then all that the pipeline has to do in its corpus."""
+    aside = SetAside.objects.filter(corpus=job.corpus_id).order_by("pk")
+    known = aside.values_list("pk", flat=True).last() or 0
     with _progress_bars() as watcher:
         finish(job, watcher)
         if advance:
             check(finish(ADVANCE.request(job.corpus_id), watcher))
+    for one in aside.filter(pk__gt=known):
+        print(one, file=sys.stderr)
     return job
 
 

@@ -11,12 +11,15 @@ from django.views.decorators.http import require_POST
 from catalog.corpus.models import Corpus, Refusal, Role
 from catalog.intake.tally import REPORT
 from catalog.jobs import queue
+from portal.ahead import listed_jobs
 from portal.celery import dispatch
 from portal.changes.undo import CannotUndo
 from portal.pages.downloads import download
 from portal.pages.page import Page, corpus_page, show
 from portal.pipeline import IMPORT
 from portal.undoing import start_undo
+
+MOST_ASIDE = 100  # documents named on the page
 
 
 def watch(corpus: Corpus) -> HttpResponse:
@@ -28,12 +31,13 @@ def watch(corpus: Corpus) -> HttpResponse:
 @corpus_page(Role.EDITOR)
 def jobs(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     page = Page.of(request)
-    found = page.take(corpus.jobs.select_related("user").order_by("-pk"))
+    found = page.take(listed_jobs(corpus).select_related("user").order_by("-pk"))
     template = "jobs/list.html" if request.headers.get("HX-Request") else "jobs/jobs.html"
     origins = {job.arguments["origin"]: job for job in found if job.function == IMPORT.function}
     for origin in corpus.imports.filter(pk__in=origins):
         origins[origin.pk].origin = origin
-    return show(request, corpus, template, jobs=found, page=page)
+    aside = corpus.set_aside.select_related("document").defer("document__text").order_by("-pk")
+    return show(request, corpus, template, jobs=found, page=page, set_aside=aside[:MOST_ASIDE])
 
 
 @require_POST

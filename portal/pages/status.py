@@ -19,11 +19,12 @@ from django.views.decorators.cache import never_cache
 from catalog.corpus.access import runs_the_site
 from catalog.corpus.models import Cursor
 from catalog.jobs.models import ACTIVE, Job, State
-from catalog.jobs.queue import LONG, NETWORK, SHORT
+from catalog.jobs.queue import BULK, LONG, NETWORK, SHORT
 from portal import pulse
 
 ROLES = {
     SHORT: _("Filing new documents"),
+    BULK: _("Large imports, and analysis"),
     LONG: _("Long jobs, such as training"),
     NETWORK: _("Feeds and alerts"),
     pulse.SCHEDULER: _("Scheduler"),

@@ -9,7 +9,7 @@ from django.core.management import CommandError, CommandParser
 from django.db import connection
 from django.urls import reverse
 
-from catalog.jobs.queue import LONG, NETWORK, SHORT
+from catalog.jobs.queue import BULK, LONG, NETWORK, SHORT
 from portal.accounts import welcome
 from portal.management.supervisor import Supervisor, supervising
 from portal.management.verb import Verb, check, run_job
@@ -18,6 +18,7 @@ EVERY_INTERFACE = ("0.0.0.0", "::")
 WEB_THREADS = 8
 POOLS = {
     SHORT: ["--pool=solo"],
+    BULK: ["--pool=solo"],
     LONG: ["--pool=solo"],
     NETWORK: ["--pool=threads", "--concurrency=64"],  # its jobs mostly wait for other servers
 }
