@@ -32,11 +32,22 @@ def _names(model: type[Model], fields: Sequence[str]) -> tuple[str, list[str]]:
 
 def insert(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Add rows of plain database values. A row that would repeat a unique key is left out."""
+    _insert(model, fields, rows, "DO NOTHING")
+
+
+def add(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Add to counters, each given as its unique key followed by an amount."""
+    table, (*key, counter) = _names(model, fields)
+    change = f"{counter} = {table}.{counter} + excluded.{counter}"
+    _insert(model, fields, rows, f"({', '.join(key)}) DO UPDATE SET {change}")
+
+
+def _insert(model: type[Model], fields: Sequence[str], rows: Iterable[Any], otherwise: str) -> None:
     table, columns = _names(model, fields)
     places = ", ".join(["%s"] * len(columns))
     statement = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({places})"
     with connection.cursor() as cursor:
-        cursor.executemany(f"{statement} ON CONFLICT DO NOTHING", list(rows))
+        cursor.executemany(f"{statement} ON CONFLICT {otherwise}", list(rows))
 
 
 def update(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -24,6 +24,7 @@ from portal import pulse
 RESEND = timedelta(seconds=3)  # after which a job that nobody has claimed is looked into
 LONGEST = timedelta(minutes=5)  # after which it is sent again though its queue was never empty
 POLLING = 0.05  # seconds
+NICENESS = 10  # pages come first
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
@@ -115,6 +116,7 @@ def show_life(**kwargs: Any) -> None:
 def warm_up(**kwargs: Any) -> None:
     from catalog.jobs.queue import NETWORK
 
+    os.nice(NICENESS)
     if set(app.amqp.queues.consume_from) != {NETWORK}:  # its jobs need no engine
         from engine.warmup import warm_up
 

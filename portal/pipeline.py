@@ -20,7 +20,6 @@ from catalog.jobs.queue import BULK, LONG, SHORT, Task, give_way
 from catalog.jobs.running import Run
 from catalog.meaning.embedding import embed
 from catalog.search.copies import fold_copies
-from catalog.search.index import Index
 from catalog.topics import regrouping
 from catalog.topics.detection import detect_events
 from engine.classify.settings import Settings
@@ -75,10 +74,8 @@ def advance(run: Run) -> None:
         if not cursor.backlog:
             break
         _take_batch(run, corpus, cursor)
-        Index(corpus).catch_up()
         if cursor.backlog and give_way(run.job):
             return
-    Index(corpus).catch_up()
 
 
 def _take_batch(run: Run, corpus: Corpus, cursor: Cursor) -> None:

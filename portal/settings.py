@@ -22,6 +22,7 @@ MEANING_MODEL = os.environ.get("GALPI_MODEL") or (
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 )
 REDIS_URL = os.environ.get("REDIS_URL", "")
+HAS_INDEXER = bool(os.environ.get("GALPI_HAS_INDEXER"))  # `serve` tells its web server
 
 DEBUG = False
 SECRET_KEY = os.environ.get("SECRET_KEY") or secret_key(DATA_FOLDER)

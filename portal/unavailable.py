@@ -1,4 +1,4 @@
-"""The answer to any request while the database or Redis is away, or the disk is full."""
+"""The answer while the database, Redis or the search index is away, or the disk is full."""
 
 import logging
 
@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from redis import RedisError
 
 from catalog import outages
+from catalog.search.index import NotReady
 from portal.api.errors import failure
 
 RETRY_AFTER = 10  # seconds
@@ -16,10 +17,15 @@ RETRY_AFTER = 10  # seconds
 logger = logging.getLogger(__name__)
 
 
+def _cause(error: Exception) -> str | None:
+    if isinstance(error, RedisError):
+        return _("Redis cannot be reached.")
+    return str(error) if isinstance(error, NotReady) else outages.cause(error)
+
+
 class Unavailable(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        is_redis = isinstance(error, RedisError)
-        if not (cause := _("Redis cannot be reached.") if is_redis else outages.cause(error)):
+        if not (cause := _cause(error)):
             return None
         logger.error("%s (%s)", cause, str(error).partition("\n")[0])
         problem = f"{cause} {_('Try again in a moment.')}"

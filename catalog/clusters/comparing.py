@@ -1,16 +1,16 @@
 """A clustering held against the categories."""
 
 from collections import Counter
+from itertools import chain
 from typing import Any, NamedTuple
-
-from django.db.models import F
 
 from catalog import rows
 from catalog.clusters.outline import Outline
 from catalog.taxonomy.standing import standings
 from catalog.taxonomy.tree import Tree
+from engine.lots import LOTS
 
-SAMPLE = 20_000  # documents, about
+SAMPLE = 10_000  # documents, about
 
 
 class Comparison(NamedTuple):
@@ -24,9 +24,12 @@ def against_categories(outline: Outline, tree: Tree, top_level: bool) -> Compari
 
     from engine.evaluate.clusters import compare
 
-    every = -(-outline.clustering.documents // SAMPLE) or 1
-    drawn = outline.clustering.placements.alias(turn=F("document") % every).filter(turn=0)
-    leaves = dict(drawn.values_list("document", "leaf"))
+    share = SAMPLE / max(outline.total, SAMPLE)
+    outliers = outline.clustering.placements.filter(leaf=None, lot__lt=share * LOTS)
+    drawn = (
+        some.values_list("document", "leaf") for some in (outline.sample(None, share), outliers)
+    )
+    leaves = dict(chain(*drawn))
     tops: dict[int | None, int] = {at: outline.lineage(at)[0].position for at in outline.clusters}
     pairs = [
         (tree.lineages[one.categories[0]][0 if top_level else -1], tops.get(leaves[pk], -1))

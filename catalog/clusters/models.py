@@ -1,9 +1,14 @@
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
 from django.db import models
 
+from catalog import rows
 from catalog.corpus.models import Corpus, Document
+
+OUTLIERS = -1  # as a leaf
 
 
 class Kind(models.TextChoices):
@@ -21,6 +26,14 @@ class Clusterings(models.QuerySet["Clustering"]):
 
     def visible_to(self, user: Any) -> "Clusterings":
         return self.ready().filter(~models.Q(kind=Kind.PART) | models.Q(user__in=[user.pk]))
+
+    def drop(self, documents: Iterable[int]) -> None:
+        """Take documents out of these clusterings, in a transaction."""
+        places = Placement.objects.filter(document__in=rows.among(documents))
+        ours = set(self.values_list("pk", flat=True))
+        found = [row for row in places.values_list("pk", "clustering", "leaf") if row[1] in ours]
+        Size.add(Counter(row[1:] for row in found), -1)
+        Placement.objects.filter(pk__in=rows.among(row[0] for row in found)).delete()
 
 
 class Clustering(models.Model):
@@ -79,14 +92,41 @@ class Placement(models.Model):
     closeness = models.FloatField()
     x, y = models.FloatField(), models.FloatField()
     is_sampled = models.BooleanField()  # it helped to make the clusters
+    lot = models.BigIntegerField(db_default=0)  # by which even samples are drawn
     memberships = models.JSONField(null=True)  # {top-level cluster's number: degree}
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document", "clustering"], name="one_place")]
-        indexes = [models.Index(fields=["clustering", "leaf", "closeness"])]
+        indexes = [
+            models.Index(fields=["clustering", "leaf", "closeness"]),
+            models.Index(fields=["clustering", "leaf", "lot"]),
+        ]
 
     def __str__(self) -> str:
         return f"document {self.document_id} in clustering {self.clustering_id}"
+
+
+class Size(models.Model):
+    """How many placements a leaf has. Counting a million of them would take longer than a page."""
+
+    clustering = models.ForeignKey(Clustering, models.CASCADE, related_name="sizes", db_index=False)
+    leaf = models.IntegerField()
+    count = models.BigIntegerField(db_default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["clustering", "leaf"], name="one_size")]
+
+    def __str__(self) -> str:
+        return str(self.count)
+
+    @classmethod
+    def add(cls, counts: Counter[Any], sign: int = 1) -> None:
+        """Given by clustering and leaf."""
+        changes = sorted(
+            (pk, OUTLIERS if leaf is None else leaf, sign * count)
+            for (pk, leaf), count in counts.items()
+        )
+        rows.add(cls, ["clustering", "leaf", "count"], changes)
 
 
 class Pairing(models.Model):

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 
 from catalog import rows
-from catalog.clusters.models import Cluster, Clustering, Placement
+from catalog.clusters.models import OUTLIERS, Cluster, Clustering, Placement
 from engine.cluster.heirs import lineage
+from engine.lots import LOTS
 
 
 class Outline:
@@ -35,9 +36,14 @@ class Outline:
     def sizes(self) -> Counter[int | None]:
         """Under None, the outliers."""
         sizes = Counter[int | None]()
-        for leaf, count in self.clustering.placements.values_list("leaf").annotate(Count("pk")):
+        for stored, count in self.clustering.sizes.filter(count__gt=0).values_list("leaf", "count"):
+            leaf = None if stored == OUTLIERS else stored
             sizes.update(dict.fromkeys([leaf, *lineage(leaf, self.parents)], count))
         return sizes
+
+    @property
+    def total(self) -> int:
+        return self.sizes[None] + sum(self.sizes[one.position] for one in self.children[None])
 
     def filled(self, position: int | None) -> list[Cluster]:
         """Its children, largest first, less those whose documents have all been deleted."""
@@ -48,6 +54,9 @@ class Outline:
         """The most typical first."""
         own = self.clustering.placements.filter(leaf__in=rows.among(self.leaves(position)))
         return own.order_by("-closeness", "-pk")
+
+    def sample(self, position: int | None, share: float) -> QuerySet[Placement]:
+        return self.members(position).filter(lot__lt=share * LOTS).order_by()
 
     def typical(self, position: int | None, most: int) -> list[int]:
         """Documents from its largest leaves in turn."""

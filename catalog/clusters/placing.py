@@ -1,6 +1,7 @@
 """Putting documents into a clustering that exists, and the pipeline's stage that does so."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
@@ -8,12 +9,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import UUID
 
 from catalog import rows
-from catalog.clusters.models import Clustering, Placement
-from catalog.corpus import blobs
+from catalog.clusters.models import Clustering, Placement, Size
+from catalog.corpus import blobs, changelog
 from catalog.corpus.batch import Batch
 from catalog.corpus.models import Document
 from catalog.meaning import encoding
 from engine.cluster.items import Item
+from engine.lots import lot_of
 
 if TYPE_CHECKING:
     from engine.cluster.maps import Map
@@ -69,15 +71,17 @@ def _assigned(model: "Model", items: Sequence[Item]) -> "Assigned":
 
 def store(clustering: Clustering, found: Iterable[Place], replacing: Sequence[int]) -> None:
     """In a transaction. Of those documents, any that were deleted meanwhile are passed over."""
+    changelog.lock(clustering.corpus)  # against a deletion, which would leave the sizes wrong
     ids = rows.among(replacing)
     present = set(Document.objects.filter(pk__in=ids).values_list("pk", flat=True))
-    Placement.objects.filter(clustering=clustering, document__in=ids).delete()
+    Clustering.objects.filter(pk=clustering.pk).drop(replacing)
+    kept = [one for one in found if one.document in present]
     values = (
-        (clustering.pk, *one[:-1], one.memberships and json.dumps(one.memberships))
-        for one in found
-        if one.document in present
+        (clustering.pk, lot_of(one.document), *one[:-1], one.memberships and json.dumps(one[-1]))
+        for one in kept
     )
-    rows.insert(Placement, ["clustering", *Place._fields], values)
+    rows.insert(Placement, ["clustering", "lot", *Place._fields], values)
+    Size.add(Counter((clustering.pk, one.leaf) for one in kept))
 
 
 def join_clusters(batch: Batch) -> None:

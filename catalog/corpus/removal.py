@@ -24,5 +24,6 @@ def remove(corpus: Corpus, ids: list[int]) -> set[int]:
         corpus.sketches.filter(pk=original).update(document=heir)
     is_labelled = documents.exclude(labels=None).exists()
     changelog.record(corpus, sorted({*ids, *(pk for (pk,) in copies)}), is_labelled)
+    corpus.clusterings.drop(ids)
     documents.only("pk").delete()
     return events

@@ -74,7 +74,7 @@ def search(finder: Finder, text: str, *limits: Query, most: int) -> list[int]:
         return []
     conditions = filter(None, [evaluator.conditions(text, finder.categories)])
     limit = all_of([having("is_copy", 0), *limits, *conditions], [finder.matching(text)])
-    if not set(finder.reader.tally(limit, ["language"], 2)["language"]) - {home}:
+    if not finder.reader.count(all_of([limit], [having("language", home)])):
         return []  # and the model need not be loaded
     try:
         found = _near(finder, encoding.encode([words])[0], home, ABOUT, limit, False)

@@ -1,5 +1,6 @@
 """Knowing a web address again, however it was shared."""
 
+import hashlib
 import re
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -17,3 +18,7 @@ def essence(url: str) -> Essence:
     host = re.sub(r"^(www|m)\.", "", parts.netloc.lower())
     asked = sorted(pair for pair in parse_qsl(parts.query) if not _TRACKING.fullmatch(pair[0]))
     return host, unquote(parts.path).rstrip("/"), tuple(asked)
+
+
+def fingerprint(url: str) -> int:
+    return int.from_bytes(hashlib.blake2b(repr(essence(url)).encode(), digest_size=7).digest())

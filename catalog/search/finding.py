@@ -1,6 +1,6 @@
 """Finding documents in a corpus: every list and every search comes from here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from functools import cached_property
 
@@ -9,11 +9,14 @@ from tantivy import Query
 
 from catalog.corpus.batch import Batch
 from catalog.corpus.models import Analysis, Corpus, Document
-from catalog.rows import among
-from catalog.search.index import Index, local_day
+from catalog.rows import among, chunked
+from catalog.search.addresses import fingerprint
+from catalog.search.index import Index
+from catalog.search.records import local_day, records
 from catalog.taxonomy.tree import Tree
-from engine.search.index import Reader, Record, all_of, between, having
+from engine.search.index import Record, all_of, between, having
 from engine.search.query import QueryError
+from engine.search.reader import Reader
 from engine.search.searching import Searcher
 from engine.text.tokens import Tokens
 
@@ -26,7 +29,7 @@ class Finder(Searcher):
     @classmethod
     def of_batch(cls, batch: Batch) -> "Finder":
         """Over a small index of the batch, so that rules and profiles match just as search does."""
-        records = (
+        entries = (
             Record(
                 entry.id,
                 entry.tokens,
@@ -37,7 +40,13 @@ class Finder(Searcher):
             )
             for entry in batch.entries
         )
-        return cls(batch.corpus, Reader.of(records))
+        return cls(batch.corpus, Reader.of(entries))
+
+    @classmethod
+    def of_stored(cls, corpus: Corpus, ids: Iterable[int]) -> "Finder":
+        """The same for stored documents, where this machine may have no index."""
+        tree = Tree(corpus)
+        return cls(corpus, Reader.of(one for chunk in chunked(ids) for one in records(tree, chunk)))
 
     @cached_property
     def tree(self) -> Tree:
@@ -59,6 +68,10 @@ class Finder(Searcher):
         stored = Analysis.objects.filter(pk__in=among(ids))
         found = {pk: row for pk, *row in stored.values_list("pk", "language", "words", "terms")}
         return [Tokens(*found.get(pk, ("", "", ""))) for pk in ids]
+
+    def published_at(self, url: str) -> int | None:
+        """The first document from that web address, however it was shared."""
+        return next(iter(self.reader.ids(having("address", fingerprint(url)), 1, "oldest")), None)
 
     def similar(self, document: Document, most: int, *without: Query) -> list[int]:
         stored = document.analysis

@@ -3,6 +3,7 @@ from django.db import models
 from catalog.corpus.models import Corpus, Document
 
 DECIDED = models.Q(is_edited=True) | models.Q(title__gt="")  # what an editor has had a say in
+LARGE = models.Q(size__gte=10)
 
 
 def _indexes(name: str) -> list[models.Index]:
@@ -51,7 +52,11 @@ class Event(Grouping):
     sequence = models.BigIntegerField(default=0)
 
     class Meta:
-        indexes = [models.Index(fields=["corpus", "day", "sequence"]), *_indexes("events")]
+        indexes = [
+            models.Index(fields=["corpus", "day", "sequence"]),
+            models.Index(fields=["corpus", "size"], name="large_events", condition=LARGE),
+            *_indexes("events"),
+        ]
 
     def __str__(self) -> str:
         return f"event {self.pk}"

@@ -7,6 +7,7 @@ from datetime import date
 from tantivy import Query
 
 from catalog.search.finding import Finder
+from catalog.topics.models import LARGE
 from engine.search.index import all_of, between, everything, having
 
 CANDIDATES = 300  # the most reported topics, among which the ranking chooses
@@ -34,8 +35,16 @@ class Ranked:
 
 def largest_events(finder: Finder, scope: Query, most: int) -> list[int]:
     """By their reports within a scope; reprints count once."""
-    originals = all_of([scope, having("is_copy", 0)])
-    return list(finder.reader.tally(originals, ["event"], most)["event"])
+    reader, originals = finder.reader, all_of([scope, having("is_copy", 0)])
+    if reader.thinned(originals)[1] > 1:
+        # No event has more reports within a scope than it has in all, so the small ones can wait.
+        large = finder.corpus.events.filter(LARGE).order_by("-size").values_list("pk", "size")
+        for tried in (2 * most, 8 * most, 32 * most):
+            sizes = dict(large[:tried])
+            found = reader.tally(all_of([originals, having("event", *sizes)]), "event", most)
+            if len(found) == most and min(found.values()) >= min(sizes.values()):
+                return list(found)
+    return list(reader.tally(originals, "event", most))
 
 
 def ranked(
@@ -44,15 +53,15 @@ def ranked(
     """`only` keeps the topics that have a document which matches it."""
     reader, originals = finder.reader, all_of([scope, having("is_copy", 0)])
     now = all_of([originals, between(*period) if period else everything()])
-    if only:
-        kept = reader.tally(all_of([now, only]), ["topic"], CANDIDATES)["topic"]
+    if only or reader.thinned(now)[1] > 1:
+        kept = reader.estimate(all_of([now, only or everything()]), "topic", CANDIDATES)
         now = all_of([now, having("topic", *kept)])
     found, before = reader.variety(now, "topic", "source", CANDIDATES), {}
     if period:
         first, last = (day.toordinal() for day in period)
         days = (max(first - LOOK_BACK * max(last - first + 1, 0), 1), max(first - 1, 1))
         past = all_of([originals, having("topic", *found), between(*map(date.fromordinal, days))])
-        before = reader.tally(past, ["topic"], CANDIDATES)["topic"]
+        before = reader.tally(past, "topic", CANDIDATES)
     topics = (
         Ranked(pk, *counts, before.get(pk, 0) / LOOK_BACK if period else None)
         for pk, counts in found.items()

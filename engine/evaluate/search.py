@@ -7,7 +7,8 @@ from itertools import accumulate
 import numpy as np
 
 from engine.search.copies import find_originals, sketch
-from engine.search.index import Reader, Record
+from engine.search.index import Record
+from engine.search.reader import Reader
 from engine.search.searching import Searcher
 from engine.text.lexicon import Lexicon
 from engine.text.tokens import Tokens

@@ -2,10 +2,9 @@
 
 import tantivy
 
-from engine.search.index import UNFILED, Record, pieces
+from engine.lots import LOTS, lot_of
+from engine.search.index import THINNING, TIERS, UNFILED, Record, pieces
 from engine.text.characters import fold
-
-GOLDEN = 0x9E3779B1  # Fibonacci hashing, which scatters neighbouring ids evenly
 
 
 def document_of(record: Record) -> tantivy.Document:
@@ -24,7 +23,14 @@ def document_of(record: Record) -> tantivy.Document:
     document.add_integer("is_copy", record.duplicate_of is not None)
     document.add_integer("is_first", record.is_first)
     document.add_integer("recency", record.recency)
-    document.add_integer("lot", record.id * GOLDEN % 2**32)
+    lot = lot_of(record.id)
+    document.add_integer("lot", lot)
+    for tier in range(1, TIERS + 1):
+        if (LOTS - lot) * THINNING**tier > LOTS:  # the highest lots reach the highest tier
+            break
+        document.add_integer("tier", tier)
+    if record.address is not None:
+        document.add_integer("address", record.address)
     if record.source:
         document.add_text("source", record.source)
         document.add_text("source_key", fold(record.source))

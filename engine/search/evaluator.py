@@ -10,8 +10,9 @@ from tantivy import Occur, Query
 
 from engine.search import query as syntax
 from engine.search.highlight import Wanted
-from engine.search.index import SCHEMA, Reader, all_of, any_of, between, having, pieces
+from engine.search.index import SCHEMA, all_of, any_of, between, having, pieces
 from engine.search.query import Added, All, Near, Node, Not, Period, QueryError, Some, Words
+from engine.search.reader import Reader
 from engine.search.spellings import Spelling, readings, spellings
 from engine.text.analysis import Analyser
 from engine.text.characters import compose, fold

@@ -50,7 +50,7 @@ def frequencies(searcher: Searcher, word: str) -> Frequencies:
     """Of a word or a phrase. A copy counts as a document."""
     reader, query = searcher.reader, searcher.evaluator.unmarked(Words(word))
     spelt = "|".join(re.escape(" ".join(one)) for one in searcher.evaluator.spellings_of(word))
-    starts, ids = re.compile(f" (?=(?:{spelt}) )"), reader.sample(query, COUNTED)
+    starts, ids = re.compile(f" (?=(?:{spelt}) )"), reader.ids(query, COUNTED, "scattered")
     texts = (pieces(one.terms).replace("\n", " \n ") for one in searcher.tokens(ids))
     tf = {pk: len(starts.findall(f" {text} ")) for pk, text in zip(ids, texts, strict=True)}
     return Frequencies(reader.searcher.num_docs, reader.count(query), tf)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
-from engine.search.index import Reader
+from engine.search.reader import Reader
 from engine.text.tokens import Tokens, has_weight
 
 CANDIDATES = 400  # the commonest terms of the hits, whose frequencies are looked up

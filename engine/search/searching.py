@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from tantivy import Query
 
-from engine.search.index import Reader, all_of, having
+from engine.search.index import all_of, having
 from engine.search.query import Added, subjects
 from engine.search.rankings import CANDIDATES, DEFAULT, Ranking
+from engine.search.reader import Reader
 from engine.search.reranking import Candidates
 from engine.text.lexicon import Lexicon
 from engine.text.tokens import Tokens

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.arrays import Floats
-from engine.search.index import Reader, pieces
+from engine.search.index import pieces
 from engine.search.rankings import OVER_LENGTH
+from engine.search.reader import Reader
 from engine.text.tokens import Tokens, has_weight
 from engine.vectors.counts import count_terms, read
 from engine.vectors.vocabulary import Vocabulary

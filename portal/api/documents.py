@@ -133,7 +133,8 @@ def list_documents(request: Call, given: Query[Listing]) -> Any:
         if given.event is not None:
             event = editing.current(one(corpus.events, "event", pk=given.event))
             wanted.append(having("event", event.pk))
-        documents = documents.filter(pk__in=among(finder.reader.ids(all_of(wanted))))
+        first = finder.reader.ids(all_of(wanted), given.limit + 1, "first stored")
+        documents = documents.filter(pk__in=among(first))
     found, cursor = given.ordered(request, documents, "pk")
     return {"items": [*described(corpus, [row.pk for row in found]).values()], "next": cursor}
 

@@ -36,7 +36,7 @@ def delete(corpus: Corpus, ids: Iterable[int], bury: bool = True) -> int:
                 Match.objects.filter(original=original, profile__corpus=corpus).update(
                     original=heir
                 )
-                Placement.objects.filter(document=heir).delete()
+                corpus.clusterings.drop([heir])
                 Placement.objects.filter(document=original).update(document=heir)
             regrouping.rebuild(corpus, removal.remove(corpus, list(keys)))
             corpus.bulletins.filter(pk__in=bulletins, stories=None).delete()

@@ -18,7 +18,7 @@ class _Child:
     """A group of its own keeps the terminal's Ctrl-C away, and lets us stop its children too."""
 
     def __init__(self, command: list[str], environment: Mapping[str, str]) -> None:
-        self.command = command
+        self.command, self.environment = command, environment
         self._guard = subprocess.Popen(GUARD, stdin=subprocess.PIPE, process_group=0)
         self.process = subprocess.Popen(
             command, env=environment, stdin=subprocess.DEVNULL, process_group=self._guard.pid
@@ -39,9 +39,9 @@ class Supervisor:
         self._environment = {**os.environ, **environment}
         self._children: dict[str, _Child] = {}
 
-    def start(self, name: str, module: str, *arguments: str) -> None:
+    def start(self, name: str, module: str, *arguments: str, **variables: str) -> None:
         command = [sys.executable, "-P", "-m", module, *arguments]
-        self._children[name] = _Child(command, self._environment)
+        self._children[name] = _Child(command, self._environment | variables)
 
     def has_died(self, name: str) -> bool:
         return self._children[name].process.poll() is not None
@@ -53,7 +53,7 @@ class Supervisor:
                 with suppress(OSError):  # the log may be on a full disk
                     print(f"The {name} stopped ({status}); starting it again.", file=sys.stderr)
                 child.kill()
-                self._children[name] = _Child(child.command, self._environment)
+                self._children[name] = _Child(child.command, child.environment)
 
     def stop(self) -> None:
         for child in self._children.values():

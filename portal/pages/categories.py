@@ -1,5 +1,6 @@
 """The category tree, and one category."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,13 +32,16 @@ class Branch:
     children: list["Branch"]
 
 
-def _counts(finder: Finder) -> dict[int, int]:
-    return finder.reader.tally(everything(), ["category"], len(finder.tree.paths) + 1)["category"]
+def _counts(finder: Finder, shown: Iterable[int]) -> dict[int, int]:
+    return finder.reader.estimate(everything(), "category", len(finder.tree.paths) + 1, shown)
 
 
 def branches(finder: Finder, parent: int | None = None) -> dict[str, Any]:
     """The tree below a category, with numbers of documents. Empty retired ones are left out."""
-    tree, counts = finder.tree, _counts(finder)
+    tree = finder.tree
+    levels = DEEPEST if len(tree.categories) <= SHOWN_WHOLE else 2
+    shown = (pk for pk, line in tree.lineages.items() if parent in [None, *line][-levels - 1 : -1])
+    counts = _counts(finder, [UNFILED, *shown])
 
     def below(pk: int | None, levels: int) -> list[Branch]:
         return [
@@ -46,13 +50,13 @@ def branches(finder: Finder, parent: int | None = None) -> dict[str, Any]:
             if not one.is_retired or counts.get(one.pk)
         ]
 
-    levels = DEEPEST if len(tree.categories) <= SHOWN_WHOLE else 2
     return {"branches": below(parent, levels), "unfiled": counts.get(UNFILED, 0)}
 
 
 def _matches(finder: Finder, text: str) -> dict[str, Any]:
-    tree, counts = finder.tree, _counts(finder)
+    tree = finder.tree
     found = sorted(tree.search(text), key=lambda pk: pk not in tree.active)
+    counts = _counts(finder, found[:MATCHES_SHOWN])
     lineages = ([tree.categories[one] for one in tree.lineages[pk]] for pk in found[:MATCHES_SHOWN])
     matches = [(above, Branch(one, counts.get(one.pk, 0), [])) for *above, one in lineages]
     return {"matches": matches, "more": len(found) - len(matches)}

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import F
 from django.db.models.functions import Left
 
 from catalog.clusters.models import Cluster
@@ -94,16 +93,15 @@ def chart(outline: Outline, cluster: Cluster | None) -> dict[str, Any]:
         for top_one in children
         for one in [top_one, *outline.filled(top_one.position)]
     ]
-    every = -(-sum(outline.sizes[one.position] for one in children) // DOTS) or 1
-    drawn = outline.members(position).order_by().alias(turn=F("pk") % every).filter(turn=0)
-    titled = drawn.values_list(
+    share = DOTS / max(sum(outline.sizes[one.position] for one in children), DOTS)
+    titled = outline.sample(position, share).values_list(
         "document", "leaf", "x", "y", "document__title", Left("document__text", 80)
     )
     dots = [
         (pk, *spot(x, y), hues[leaf], title[:120] or opening)
         for pk, leaf, x, y, title, opening in titled[: 2 * DOTS]
     ]
-    return {"discs": discs, "dots": dots, "is_sample": every > 1}
+    return {"discs": discs, "dots": dots, "is_sample": share < 1}
 
 
 def dendrogram(outline: Outline, cluster: Cluster | None) -> dict[str, Any]:

@@ -41,11 +41,11 @@ def _listed(request: HttpRequest, corpus: Corpus) -> list[int]:
         saved = Saved.objects.filter(user__in=user, document__corpus=corpus).order_by("-pk")
         return list(saved.values_list("document", flat=True))
     if "profile" in asked:
-        matches: Any = Match.objects.filter(profile__corpus=corpus, profile__user__in=user)
+        matches: Any = Match.objects.of(request.user, corpus)
         if number := _number(request, "profile"):
             matches = visible(request, corpus, number).matches.all()
         ordered = inbox.ordered(inbox.narrowed(matches, asked), "newest" not in asked)
-        return list(dict.fromkeys(ordered.values_list("document", flat=True)))
+        return list(dict.fromkeys(match.document_id for match in ordered))
     if "cluster" in asked:
         found = cluster_of(
             request, corpus, _number(request, "clustering"), _number(request, "cluster")

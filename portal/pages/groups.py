@@ -78,7 +78,7 @@ class Coverage:
 def coverage(finder: Finder, event: int) -> list[Coverage]:
     """By language, the earliest first. An event in one language has none."""
     reader, reports = finder.reader, all_of([having("event", event), having("is_copy", 0)])
-    counts = reader.tally(reports, ["language"], LANGUAGES)["language"]
+    counts = reader.tally(reports, "language", LANGUAGES)
     if len(counts) < 2:
         return []
     parts = (all_of([reports, having("language", language)]) for language in counts)

@@ -60,7 +60,7 @@ def home(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     events = (
         groups(finder, largest_events(finder, scope, TOP_EVENTS), scope) if corpus.is_stream else []
     )
-    unread = Match.objects.filter(profile__in=[profile.pk for profile in profiles]).unread()
+    unread = Match.objects.of(request.user, corpus).filter(is_read=False, is_loose=False)
     matches = unread.order_by("-day").values_list("document", flat=True)[:MATCHES]
     return show(
         request,

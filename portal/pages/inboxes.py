@@ -48,7 +48,7 @@ def _ids(text: str) -> list[str]:
 
 
 def _own_matches(request: HttpRequest, corpus: Corpus) -> Matches:
-    return Match.objects.filter(profile__corpus=corpus, profile__user__in=[request.user.pk])
+    return Match.objects.of(request.user, corpus)
 
 
 def _entries(request: HttpRequest, finder: Finder, groups: list[list[Match]]) -> list[Entry]:
@@ -74,23 +74,20 @@ def _entries(request: HttpRequest, finder: Finder, groups: list[list[Match]]) ->
 
 
 def _listing(
-    request: HttpRequest, finder: Finder, matches: Matches, can_rank: bool, by_event: bool
+    request: HttpRequest, finder: Finder, profiles: list[Profile], can_rank: bool, by_event: bool
 ) -> dict[str, Any]:
-    asked, page = request.GET, Page.of(request)
-    ordered = listing.ordered(listing.narrowed(matches, asked), can_rank and "newest" not in asked)
-    ordered = ordered.prefetch_related("profile")
+    asked, page, matches = request.GET, Page.of(request), Match.objects.filter(profile__in=profiles)
+    listed, best_first = listing.narrowed(matches, asked), can_rank and "newest" not in asked
     by_event = by_event and "rejected" not in asked
-    leads = page.take(list(islice(listing.leads(ordered, by_event), page.needed)))
+    leads = listing.leads(listing.ordered(listed, best_first), by_event)
+    shown = page.take(list(islice(leads, page.needed)))
     return {
-        "entries": _entries(request, finder, listing.entries(ordered, leads, by_event)),
+        "entries": _entries(request, finder, listing.entries(listed, shown, best_first, by_event)),
         "page": page,
         "can_rank": can_rank,
-        "unread": listing.narrowed(matches, {"unread", *asked} - {"rejected"})
-        .values("original")
-        .distinct()
-        .count(),
-        "rejected": listing.narrowed(matches, ["rejected"]).count(),
-        "newest": matches.aggregate(newest=Max("pk"))["newest"],
+        "unread": listing.count_unread(listing.narrowed(matches, {*asked} - {"rejected"})),
+        "rejected": listing.count_rejected(profiles),
+        "newest": Match.objects.aggregate(newest=Max("pk"))["newest"],
     }
 
 
@@ -105,7 +102,7 @@ def inbox(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
             finder.evaluator.matching(profile.query)
     can_rank = is_owner and hasattr(profile, "learned")
     # A story is often one event, and its reader wants each report.
-    context = _listing(request, finder, profile.matches.all(), can_rank, by_event=not story)
+    context = _listing(request, finder, [profile], can_rank, by_event=not story)
     context |= {"is_sample_due": can_rank and record.is_sample_due(profile), "is_owner": is_owner}
     context["subjects"] = [
         finder.tree.paths.get(finder.tree.current(c) or 0) for c in profile.subjects
@@ -131,7 +128,7 @@ def everything(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     own = corpus.profiles.filter(user__in=[request.user.pk])
     editing.follow_meaning(corpus, own)
     can_rank = own.filter(learned__isnull=False).exists()
-    context = _listing(request, Finder(corpus), _own_matches(request, corpus), can_rank, True)
+    context = _listing(request, Finder(corpus), list(own), can_rank, True)
     return show(request, corpus, "profiles/everything.html", tab="all", is_owner=True, **context)
 
 

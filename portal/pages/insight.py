@@ -90,7 +90,7 @@ def explain(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     document: Any
     if number.isdecimal():
         document = get_object_or_404(corpus.documents, pk=number)
-    elif not (document := asked and why.located(corpus, asked)) and not context["is_address"]:
+    elif not (document := asked and why.located(finder, asked)) and not context["is_address"]:
         with suppress(QueryError):
             plain = re.sub(r"[\W_]+", " ", asked).lower()  # a headline has no operators
             found = finder.search(plain, size=CANDIDATES if asked else 0)

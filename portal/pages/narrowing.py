@@ -98,13 +98,19 @@ class Narrowing(forms.Form):
         self, found: Query, fields: Sequence[str] = FACETS
     ) -> list[tuple[str, list[Option]]]:
         tree, chosen = self.finder.tree, self.chosen
-        counts = self.finder.reader.tally(found, ["source", "language"], OPTIONS)
-        counts |= self.finder.reader.tally(found, ["category"], len(tree.categories) + 1)
-        names = {pk: str(category) for pk, category in tree.categories.items()}
-        names[UNFILED] = _("Not filed")
+        reader = self.finder.reader
         above = tree.lineages.get(chosen.get("category", UNFILED), [])
         parent = above[-1] if above else None
-        below = [pk for pk in counts["category"] if tree.parents.get(pk) == parent]
+        children = {pk for pk in [*tree.parents, UNFILED] if tree.parents.get(pk) == parent}
+        wanted: dict[str, tuple[int, Any]] = {
+            "category": (len(tree.categories) + 1, [*above, *children]),
+            "source": (OPTIONS, ()),
+            "language": (OPTIONS, reader.values("language", OPTIONS)),
+        }
+        counts = {f: reader.estimate(found, f, *wanted[f]) if f in fields else {} for f in wanted}
+        names = {pk: str(category) for pk, category in tree.categories.items()}
+        names[UNFILED] = _("Not filed")
+        below = [pk for pk in counts["category"] if pk in children]
         shown: dict[str, tuple[str, list[Any], Any]] = {
             "category": (
                 _("Category"),

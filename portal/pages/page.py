@@ -19,12 +19,13 @@ from catalog.corpus.models import Corpus, Role
 from catalog.jobs.models import ACTIVE
 from catalog.jobs.queue import NETWORK
 from catalog.meaning.encoding import Unavailable
+from catalog.search.index import hurried
 from portal.changes.models import Edit
 
 View = Callable[..., HttpResponse]
 
 PAGE_SIZE = 20
-LAST_PAGE = 5000  # further on, people narrow by date
+LAST_PAGE = 500  # further on, people narrow by date
 
 
 def corpus_page(role: Role = Role.READER) -> Callable[[View], View]:
@@ -36,7 +37,7 @@ def corpus_page(role: Role = Role.READER) -> Callable[[View], View]:
             found = corpora_of(request.user).filter(name=corpus.replace("\0", " ")).first()
             if found and (role == Role.READER or has_role(request.user, found, role)):
                 try:
-                    with timezone.override(found.zone):
+                    with timezone.override(found.zone), hurried():
                         return view(request, found, **arguments)
                 except Unavailable as problem:
                     return render(request, "503.html", {"problem": problem}, status=503)

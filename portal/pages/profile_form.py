@@ -11,7 +11,6 @@ from catalog.search.finding import Finder
 from catalog.topics.models import Event, Topic
 from engine.filtering.settings import Settings
 from engine.options import checked, describe
-from engine.search.index import everything
 from engine.text.language import SUPPORTED
 from portal.accounts.models import User
 from portal.pages.option_fields import field_for
@@ -81,7 +80,9 @@ class ProfileForm(forms.ModelForm):
         self.fields |= {one.name: field_for(one) for one in LEARNER}
         story = profile.followed
         self.subjects = following.subjects_of(story) if story else [topic] if topic else []
-        self.known = finder.reader.tally(everything(), ["source", "language"], LISTED_SOURCES)
+        self.known = {
+            name: finder.reader.values(name, LISTED_SOURCES) for name in ("source", "language")
+        }
         self._offer(profile)
 
     def _ticked(self, name: str) -> list[Any]:

@@ -6,7 +6,8 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path, reverse
@@ -19,11 +20,12 @@ from catalog.corpus.models import Corpus
 from portal.pages.page import corpus_page, next_address, show
 from portal.profiles import editing, transfer
 from portal.profiles.deliveries import Refused
-from portal.profiles.models import Profile
+from portal.profiles.models import Match, Profile
 
 
 def own_profiles(request: HttpRequest, corpus: Corpus) -> QuerySet[Any]:
-    unread = Count("matches", filter=Q(matches__is_read=False, matches__is_loose=False))
+    matches = Match.objects.filter(profile=OuterRef("pk")).unread().values("profile")
+    unread = Coalesce(Subquery(matches.annotate(count=Count("*")).values("count")), 0)
     own = corpus.profiles.filter(user__in=[request.user.pk])
     return own.annotate(unread=unread).order_by("name", "pk")
 

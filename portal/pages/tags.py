@@ -10,6 +10,9 @@ from django.utils.formats import date_format, number_format
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
+from engine.search.reader import Estimate
+from portal.profiles.inbox import MoreThan
+
 register = template.Library()
 
 
@@ -25,7 +28,10 @@ def when(moment: datetime | None) -> str:
 
 @register.filter
 def number(value: int) -> str:
-    return number_format(value or 0, force_grouping=True)
+    """An estimate is good for two digits."""
+    if isinstance(value, Estimate):
+        return f"≈{number(int(round(value, 2 - len(str(value)))))}"
+    return number_format(value or 0, force_grouping=True) + "+" * isinstance(value, MoreThan)
 
 
 @register.filter

@@ -14,7 +14,7 @@ from catalog.topics import editing
 from catalog.topics.digest import digest_of, groups_of
 from catalog.topics.models import Report
 from catalog.topics.ranking import ranked
-from engine.search.index import after, all_of, between, having
+from engine.search.index import after, all_of, between, everything, having
 from portal.accounts.visits import last_seen
 from portal.pages.cards import cards
 from portal.pages.groups import Group, groups, largest_events, recent_period
@@ -37,7 +37,8 @@ def topics(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     finder, page = Finder(corpus), Page.of(request)
     narrowing, seen = Narrowing(request, finder), None
     if request.user.pk:
-        seen = after(last_seen(request.user.pk, corpus, finder.reader.highest("id") or 0))
+        newest = finder.reader.highest("id", everything()) or 0
+        seen = after(last_seen(request.user.pk, corpus, newest))
     only_new = seen if "new" in request.GET else None
     period = narrowing.period
     if not period and not only_new and "ever" not in request.GET:
@@ -46,16 +47,14 @@ def topics(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     scope = all_of([narrowing.timeless, *([between(*period)] if period else [])])
     ids = [one.topic for one in shown]
     fresh = all_of([seen, having("is_copy", 0)]) if seen else Query.empty_query()
-    arrived = finder.reader.tally(all_of([fresh, having("topic", *ids)]), ["topic"], PAGE_SIZE)
+    arrived = finder.reader.tally(all_of([fresh, having("topic", *ids)]), "topic", PAGE_SIZE)
     face = faces(finder, ids, scope)
     return show(
         request,
         corpus,
         "events/topics.html",
         topics=[
-            (one, face[one.topic], arrived["topic"].get(one.topic))
-            for one in shown
-            if one.topic in face
+            (one, face[one.topic], arrived.get(one.topic)) for one in shown if one.topic in face
         ],
         period=None if narrowing.period else period,
         arrived=finder.reader.count(fresh),

@@ -43,7 +43,7 @@ def trend(finder: Finder, scope: Query, until: date | None = None) -> Trend | No
     if not finder.today:
         return None
     believable = all_of([scope, having("is_copy", 0), between(date.min, finder.today)])
-    tally = finder.reader.tally(believable, ["day"], MOST_DAYS)["day"]
+    tally = finder.reader.estimate(believable, "day", MOST_DAYS)
     days = {date.fromordinal(day): count for day, count in tally.items()}
     if not days:
         return None

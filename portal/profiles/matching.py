@@ -50,7 +50,8 @@ def match_profiles(batch: Batch) -> None:
     def write() -> None:
         stories = _admitted(of_stories(), criteria)
         if any(one.profile in criteria and one.document not in documents for one in stories):
-            past = Finder(batch.corpus)  # a merge has brought older reports
+            # A merge has brought older reports.
+            past = Finder.of_stored(batch.corpus, {one.document for one in stories})
             stories = _admitted(stories, {one.pk: Criteria(one, past) for one in profiles})
         _withdraw_lapsed(batch, [*due, *stories], is_new, lambda some: _admitted(some, criteria))
         deliver([*stories, *due])

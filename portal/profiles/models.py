@@ -12,6 +12,7 @@ MOST_EXAMPLES = 4  # of a story
 # TDT prices a miss so highly that on a newswire most of a tracker's matches under this score are
 # false alarms.
 LOOSE = 4.0
+UNREAD = Q(is_read=False)
 
 
 class Profiles(models.QuerySet["Profile"]):
@@ -101,6 +102,9 @@ class Reason(models.TextChoices):
 
 
 class Matches(models.QuerySet["Match"]):
+    def of(self, user: Any, corpus: Corpus) -> "Matches":
+        return self.filter(profile__in=corpus.profiles.filter(user__in=[user.pk]).values("pk"))
+
     def with_vote(self, **conditions: Any) -> Exists:
         votes = Vote.objects.filter(profile=OuterRef("profile"), document=OuterRef("document"))
         return Exists(votes.filter(**conditions))
@@ -116,7 +120,7 @@ class Matches(models.QuerySet["Match"]):
         return self.listed().filter(is_loose=False)
 
     def unread(self) -> "Matches":
-        return self.filter(is_read=False, is_loose=False)
+        return self.filter(UNREAD, is_loose__in=[False])  # SQLite seeks by IN, and not by NOT
 
 
 class Match(models.Model):
@@ -137,7 +141,12 @@ class Match(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["profile", "original"], name="one_match")]
-        indexes = [models.Index(fields=["profile", "day"])]
+        indexes = [
+            models.Index(fields=["profile", "day"]),
+            models.Index(
+                fields=["profile", "is_loose", "rank", "day"], name="unread", condition=UNREAD
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.profile}: {self.document}"

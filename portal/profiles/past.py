@@ -113,8 +113,8 @@ class Past:
     def days(self) -> int:
         """On how many days within the window's span the corpus has documents; 0 if undated."""
         reader, today = self.finder.reader, self.finder.today
-        dates = reader.tally(having("id", *self.window), ["day"], WINDOW)["day"]
+        dates = reader.tally(having("id", *self.window), "day", WINDOW)
         if not (dates and today):
             return 0
         span = between(date.fromordinal(min(dates)), today)
-        return len(reader.tally(span, ["day"], 10 * WINDOW)["day"])
+        return len(reader.estimate(span, "day", 10 * WINDOW))

@@ -1,14 +1,10 @@
 """Why a profile delivered a document, or did not."""
 
-import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from django.db.models import Q
-
 from catalog.corpus import order
-from catalog.corpus.models import Corpus, Document
-from catalog.search.addresses import essence
+from catalog.corpus.models import Document
 from catalog.search.finding import Finder
 from catalog.taxonomy.standing import standings
 from portal.profiles import editing, following
@@ -66,12 +62,8 @@ def explain(profile: Profile, document: Document, finder: Finder) -> Why:
     return why
 
 
-def located(corpus: Corpus, address: str) -> Document | None:
+def located(finder: Finder, address: str) -> Document | None:
     """The document with this id, or from this web address."""
-    if exact := corpus.documents.filter(key=address[:500]).first():
-        return exact
-    host, path, asked = wanted = essence(address)
-    longest = max(re.findall(r"[A-Za-z0-9_-]+", f"{path} {asked}"), key=len, default="")
-    near = corpus.documents.filter(Q(url__icontains=host), Q(url__contains=longest)).order_by("pk")
-    found = (pk for pk, url in near.values_list("pk", "url").iterator() if essence(url) == wanted)
-    return corpus.documents.filter(pk=next(found, 0)).first() if host else None
+    documents = finder.corpus.documents
+    exact = documents.filter(key=address[:500]).first()
+    return exact or documents.filter(pk=finder.published_at(address) or 0).first()

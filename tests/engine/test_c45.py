@@ -5,7 +5,8 @@ from engine.classify.c45 import Node, Table, grow
 from engine.classify.examples import Example
 from engine.classify.pruning import error_rate, prune
 from engine.search.evaluator import Evaluator
-from engine.search.index import Reader, Record
+from engine.search.index import Record
+from engine.search.reader import Reader
 from engine.text.analysis import analyse
 from tests.lessons import (
     FINANCE,

@@ -6,8 +6,9 @@ from datetime import date
 import pytest
 
 from engine.search.evaluator import Evaluator
-from engine.search.index import Reader, Record
+from engine.search.index import Record
 from engine.search.query import QueryError
+from engine.search.reader import Reader
 from engine.text.analysis import Analyser, analyse
 from engine.text.lexicon import Lexicon
 from engine.text.tokens import Text

@@ -10,6 +10,7 @@ from django.db import connection
 from django.urls import reverse
 
 from catalog.jobs.queue import BULK, LONG, NETWORK, SHORT
+from catalog.search import indexer
 from portal.accounts import welcome
 from portal.management.supervisor import Supervisor, supervising
 from portal.management.verb import Verb, check, run_job
@@ -57,7 +58,7 @@ class Command(Verb):
         parser.add_argument("--demo", action="store_true", help="load a sample of invented news")
         parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1")
         parser.add_argument("--port", type=int, default=8000, help="default: 8000")
-        parser.add_argument("--only", choices=["web", "worker", "scheduler"])
+        parser.add_argument("--only", choices=["web", "worker", "scheduler", "indexer"])
 
     def handle(self, *args: Any, host: str, port: int, only: str, demo: bool, **rest: Any) -> None:
         address = free_address(host, port) if only in (None, "web") else None
@@ -68,6 +69,8 @@ class Command(Verb):
                 from portal import scheduler
 
                 scheduler.run()
+            if only == "indexer":
+                indexer.run()
             landing = self.load_sample() if demo else None
             if only in (None, "worker"):
                 for queue, pool in POOLS.items():
@@ -81,11 +84,13 @@ class Command(Verb):
             if only is None:
                 supervisor.start("scheduler", "portal", "serve", "--only=scheduler")
             if address:
+                supervisor.start("indexer", "portal", "serve", "--only=indexer")
                 supervisor.start(
                     "web server",
                     *("granian", "--interface=wsgi", f"--host={address}", f"--port={port}"),
                     *(f"--blocking-threads={WEB_THREADS}", "--log-level=error", "--no-ws"),
                     "portal.wsgi:application",
+                    GALPI_HAS_INDEXER="1",
                 )
                 wait_until_ready(supervisor, name.strip("[]"), port)
                 self.announce(settings.PUBLIC_URL or f"http://{name}:{port}", landing)

@@ -20,7 +20,7 @@ class Choices:
         self.corpus, self.random, finder = corpus, random.Random(seed), Finder(corpus)
         self.today, self.size = finder.today, finder.reader.count(everything())
         self.largest = largest_events(finder, everything(), 100)
-        self.sources = list(finder.reader.tally(everything(), ["source"], 20)["source"])
+        self.sources = list(finder.reader.tally(everything(), "source", 20))
         self.categories, self.languages = list(finder.tree.paths), cycle(SHARES)
         self.clustering = Clustering.objects.current(corpus)
 

@@ -1,9 +1,9 @@
 """An invented newswire of any length, in four languages. No text is repeated but as a reprint.
 
-A language's commonest words are those of the sample, and the rest are made of syllables. Words follow
-Zipf's law, more steeply in the tail, and every story brings names of its own, so the vocabulary keeps
-growing as Heaps's law has it. A story has events, and an event has reports; most have one, a few have
-hundreds.
+A language's commonest words are those of the sample, and the rest are made of syllables. Words
+follow Zipf's law, more steeply in the tail, and every story brings names of its own, so the
+vocabulary keeps growing as Heaps's law has it. A story has events, and an event has reports; most
+have one, and a few have hundreds.
 """
 
 import heapq

@@ -1,0 +1,50 @@
+"""The process that keeps a web server's search indexes up to date."""
+
+import logging
+import os
+import time
+from typing import NoReturn
+
+from django.db import Error, close_old_connections
+from django.db.models import OuterRef, Subquery
+
+from catalog.corpus.models import Change, Corpus
+from catalog.search.index import Index
+
+POLL = 0.05  # seconds between looks at the change log
+CHECK = 3  # and between looks at the files, which may have been lost or damaged
+NICENESS = 5  # pages come first
+
+logger = logging.getLogger(__name__)
+
+
+def _step(corpus: Corpus) -> bool:
+    try:
+        return Index(corpus).step()
+    except (OSError, ValueError) as error:  # a full disk; the other corpora may yet fit
+        logger.error("The search index of %s cannot be written: %s", corpus, error)
+        return False
+
+
+def follow(seen: dict[int, int | None]) -> bool:
+    """One step for each corpus whose log has grown. Says whether there was anything to write."""
+    numbers = Change.objects.filter(corpus=OuterRef("pk")).order_by("-number").values("number")
+    latest = dict(Corpus.objects.values_list("pk", Subquery(numbers[:1])))
+    behind = Corpus.objects.filter(pk__in=[pk for pk in latest if seen.get(pk, -1) != latest[pk]])
+    busy = {corpus.pk for corpus in behind if _step(corpus)}
+    seen |= {pk: number for pk, number in latest.items() if pk not in busy}
+    return bool(busy)
+
+
+def run() -> NoReturn:
+    os.nice(NICENESS)
+    while True:
+        seen, until = dict[int, int | None](), time.monotonic() + CHECK
+        close_old_connections()
+        try:
+            while time.monotonic() < until:
+                if not follow(seen):
+                    time.sleep(POLL)
+        except Error as error:
+            logger.error("The database cannot be reached: %s", error)
+            time.sleep(CHECK)

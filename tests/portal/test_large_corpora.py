@@ -1,0 +1,123 @@
+"""What changes when a corpus is large, tried on a small one with the bounds lowered."""
+
+from collections import Counter
+
+import pytest
+
+from catalog.clusters.making import CLUSTER
+from catalog.clusters.models import Clustering
+from catalog.clusters.outline import Outline
+from catalog.corpus import changelog
+from catalog.corpus.models import Role
+from catalog.search import index, indexer
+from catalog.search.finding import Finder
+from catalog.search.index import Index
+from catalog.topics.ranking import largest_events
+from engine.search import reader
+from engine.search.index import everything, having
+from portal import pipeline
+from portal.changes import documents
+from portal.management.verb import finish, run_job
+from portal.profiles import editing, inbox
+from portal.profiles.models import Profile
+from tests.benchmarks.scale.newswire import Newswire
+from tests.news import item, labelled, overnight
+
+
+@pytest.fixture
+def served(settings, monkeypatch, desk, client):
+    """As a web server has it: only the indexer writes."""
+    desk.load(overnight())
+    client.force_login(desk.member(Role.READER))
+    settings.HAS_INDEXER = True
+    monkeypatch.setattr(index, "PATIENCE", 0.1)
+    monkeypatch.setattr(index, "HURRY", 0.05)
+
+
+def arrive(desk, rows):
+    """As on a worker, which keeps no index."""
+    finish(desk.start(rows))
+    finish(pipeline.ADVANCE.request(desk.corpus.pk))
+
+
+def follow():
+    seen = {}
+    while indexer.follow(seen):
+        pass
+
+
+def test_a_page_shows_the_last_commit_but_the_api_nothing_stale(served, desk, client):
+    desk.corpus.is_public = True
+    desk.corpus.save()
+    arrive(desk, [item("new", "Volcano wakes", "")])
+    assert "Dockers" in client.get("/c/main/search/").text
+    assert client.get("/api/corpora/main/search?q=volcano").status_code == 503
+    follow()
+    assert client.get("/api/corpora/main/search?q=volcano").json()["total"] == 1
+
+
+def test_an_index_that_is_half_built_is_never_searched(served, desk, client, monkeypatch):
+    monkeypatch.setattr(index, "STEP", 3)
+    Index(desk.corpus).remove()
+    indexer.follow({})
+    waiting = client.get("/c/main/search/")
+    assert waiting.status_code == 503 and "being built" in waiting.text
+    documents.delete(desk.corpus, [desk.document("strike").pk])
+    follow()
+    assert sorted(desk.search("")) == ["comet", "more", "reprint"]
+
+
+def test_an_index_that_the_log_has_left_behind_is_built_again(served, desk, monkeypatch):
+    monkeypatch.setattr(changelog, "KEPT", 2)
+    for at in range(6):
+        arrive(desk, [item(at, f"Volcano {at} wakes", "")])
+    assert desk.corpus.changes.count() <= 4
+    follow()
+    assert sorted(desk.search("volcano")) == list(range(6))
+
+
+def test_many_hits_give_marked_estimates_and_the_truly_largest_events(desk, client, monkeypatch):
+    desk.load(list(Newswire().rows(1500)))
+    client.force_login(desk.member(Role.READER))
+    finder, scopes = Finder(desk.corpus), [everything(), having("language", "en")]
+    exact = [largest_events(finder, scope, 4) for scope in scopes]
+    assert "≈" not in client.get("/c/main/search/").text
+    monkeypatch.setattr(reader, "EXACT", 300)
+    monkeypatch.setattr(reader, "SAMPLE", 200)
+    assert [largest_events(finder, scope, 4) for scope in scopes] == exact
+    page = client.get("/c/main/search/").text
+    assert "≈" in page and "1,500" in page
+
+
+def test_clusters_keep_their_sizes_as_documents_come_change_and_go(desk):
+    rows = labelled(12)
+    desk.load(rows[:20])
+    run_job(CLUSTER.request(desk.corpus.pk, options={"clusters": 2}))
+    desk.load([*rows[20:], rows[0] | {"text": "striker scores a late penalty goal"}])
+    documents.delete(desk.corpus, [desk.document(rows[3]["id"]).pk])
+    outline = Outline(Clustering.objects.current(desk.corpus))
+    counted = Counter(outline.clustering.placements.values_list("leaf", flat=True))
+    assert {leaf: outline.sizes[leaf] for leaf in counted} == counted
+    assert outline.total == counted.total() == 23
+
+
+def test_a_long_inbox_keeps_its_order_and_stops_counting(desk, client, monkeypatch):
+    desk.load([item(at, f"Volcano {at}", "", f"2026-03-{at + 1:02}") for at in range(25)])
+    user = desk.member(Role.READER)
+    editing.save(profile := Profile(corpus=desk.corpus, user=user, name="Lava", query="volcano"))
+    for match in profile.matches.all():
+        match.rank, match.is_read, match.is_loose = (
+            match.pk % 4,
+            match.pk % 3 == 0,
+            match.pk % 7 == 0,
+        )
+        match.save()
+    monkeypatch.setattr(inbox, "FIRST_READ", 2)
+    monkeypatch.setattr(inbox, "COUNTED", 9)
+    expected = sorted(
+        profile.matches.all(),
+        key=lambda m: (m.is_loose, m.is_read, 0 if m.is_read else -m.rank, -m.day),
+    )
+    assert list(inbox.ordered(profile.matches.all(), best_first=True)) == expected
+    client.force_login(user)
+    assert "9+ unread" in client.get(f"/c/main/profiles/{profile.pk}/").text
