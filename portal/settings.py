@@ -30,7 +30,17 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *os.environ.get("GALPI_HOSTS
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+try:
+    PROXIES = int(os.environ.get("GALPI_PROXIES") or bool(PUBLIC_URL))
+except ValueError:
+    raise SystemExit("GALPI_PROXIES must be the number of reverse proxies, such as 1.") from None
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https:")
+if SECURE_SSL_REDIRECT:
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_PROXY_SSL_HEADER = "HTTP_X_FORWARDED_PROTO", "https"
+    # Browsers' preload lists take nothing under a year, so no host is listed against its will.
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 # Cookies ignore the port, so other Django sites on localhost would overwrite the usual names.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "galpi_session", "galpi_csrf"
 
@@ -65,6 +75,7 @@ INSTALLED_APPS = [
     "treebeard",
 ]
 MIDDLEWARE = [
+    "portal.proxy.forwarded",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -125,14 +136,6 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "PRAGMA cache_size=-65536; PRAGMA wal_autocheckpoint=8000",
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CACHES = {  # shared between processes, as it counts failed logins
-    "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
-    if REDIS_URL
-    else {
-        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
-        "LOCATION": str(DATA_FOLDER / "cache"),
-    }
-}
 
 _MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 try:
@@ -161,6 +164,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+ACCOUNT_ADAPTER = "portal.accounts.throttle.ThrottledAdapter"
+ACCOUNT_RATE_LIMITS = False  # the adapter has its own
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 LOGIN_URL = "account_login"

@@ -29,6 +29,17 @@ class Visit(models.Model):
         return f"{self.user} in {self.corpus}"
 
 
+class Attempt(models.Model):
+    """A login that has failed of late, or is under way. Its name and address are keyed hashes."""
+
+    name = models.CharField(max_length=64, db_index=True)
+    client = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"attempt at {self.at}"
+
+
 class Token(models.Model):
     """Lets a program act as its user in the API. The secret itself is never stored."""
 
