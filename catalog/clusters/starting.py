@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from catalog.clusters.making import CLUSTER
 from catalog.clusters.models import Kind
-from catalog.corpus.access import has_role
+from catalog.corpus.access import has_role, runs_the_site
 from catalog.corpus.models import Corpus, Role
 from catalog.jobs import queue
 from catalog.jobs.models import Job, State
@@ -20,8 +21,11 @@ def may_start(user: Any, corpus: Corpus, scope: Scope) -> bool:
     return bool(scope) or has_role(user, corpus, Role.EDITOR)
 
 
-def may_watch(user: Any, job: Job) -> bool:
-    return job.user_id == user.pk or job.arguments.get("kind") != Kind.PART
+def watchable(user: Any, jobs: QuerySet[Job]) -> QuerySet[Job]:
+    """Without the clusterings that others have asked for, for themselves."""
+    # Where the key is missing, the comparison alone would be null, and so would its opposite.
+    is_personal = Q(arguments__has_key="kind", arguments__kind=Kind.PART)
+    return jobs if runs_the_site(user) else jobs.filter(~is_personal | Q(user=user.pk))
 
 
 def title_of(scope: Scope, tree: Tree, language_name: Callable[[str], str] = str) -> str:

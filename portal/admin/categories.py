@@ -23,6 +23,7 @@ from portal.admin.category_form import CategoryForm
 from portal.admin.confirming import advance, carry_out, confirm, page
 from portal.admin.roles import ByRole
 from portal.changes import categories, category_edits
+from portal.ids import id_of, ids_among
 
 
 class CorpusFilter(admin.SimpleListFilter):
@@ -32,8 +33,7 @@ class CorpusFilter(admin.SimpleListFilter):
         return [(str(corpus.pk), corpus.name) for corpus in corpora_of(request.user, Role.EDITOR)]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        value = (self.value() or "")[:18]
-        return queryset.filter(corpus=value) if value.isdecimal() else queryset
+        return queryset.filter(corpus__in=ids_among([self.value()])) if self.value() else queryset
 
 
 class CategoryAdmin(ByRole, TreeAdmin):
@@ -122,8 +122,11 @@ class CategoryAdmin(ByRole, TreeAdmin):
         advance(request, obj.corpus)
 
     def _category(self, request: HttpRequest, pk: object) -> Category:
-        number = str(pk)[:18]
-        return get_object_or_404(self.get_queryset(request), pk=number if number.isdecimal() else 0)
+        return get_object_or_404(self.get_queryset(request), pk=id_of(pk))
+
+    def children_view(self, request: HttpRequest, parent_id: str) -> HttpResponse:
+        """Treebeard looks for the parent in every corpus."""
+        return super().children_view(request, self._category(request, parent_id).pk)
 
     def merge_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         category = self._category(request, pk)
@@ -161,6 +164,7 @@ class CategoryAdmin(ByRole, TreeAdmin):
         return HttpResponse()
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        vars(request)["_treebeard_parent_id"] = None  # which treebeard needs, and sets for GET only
         if dropped := request.session.pop("dropped", None):
             return redirect(f"{reverse('admin:taxonomy-dropped')}?{dropped}")
         return super().changelist_view(request, extra_context)

@@ -11,14 +11,35 @@ from django.utils.translation import gettext_lazy as _
 from catalog.corpus.access import corpora_of, runs_the_site
 from catalog.corpus.models import Corpus, Membership, Role
 from catalog.meaning import embedding, encoding
+from portal.accounts.models import User
 from portal.admin.roles import ByRole
 from portal.celery import dispatch
 from portal.changes import corpora
 from portal.pipeline import ADVANCE
 
 
+class MemberForm(forms.ModelForm):
+    """The name is typed, as a list to choose from would show the members of every corpus."""
+
+    user = forms.ModelChoiceField(
+        User.objects.all(),
+        label=_("User name"),
+        to_field_name="username",
+        widget=forms.TextInput({"autocomplete": "off"}),
+        error_messages={"invalid_choice": _("There is no user with that name.")},
+    )
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        if self.instance.pk:
+            self.initial["user"] = self.instance.user.username
+
+
 class MemberInline(ByRole, admin.TabularInline):
-    model, role, extra = Membership, Role.ADMINISTRATOR, 1
+    model, form, role, extra = Membership, MemberForm, Role.ADMINISTRATOR, 1
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Membership]:
+        return super().get_queryset(request).select_related("user")
 
 
 class CorpusForm(forms.ModelForm):

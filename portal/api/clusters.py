@@ -83,10 +83,7 @@ def start_clustering(request: Call, given: NewClustering) -> Any:
 @router.get("/clustering-jobs/{job}", auth=READER, response=Job)
 def await_clustering(request: Call, job: Number) -> Any:
     """When it is done, its result names the clustering. Unlike other jobs, readers can see it."""
-    found = one(CLUSTER.jobs(request.corpus.pk), "job", pk=job)
-    if not starting.may_watch(request.user, found):
-        raise Problem("job", "There is no such job here.", 404)
-    return found
+    return one(starting.watchable(request.user, CLUSTER.jobs(request.corpus.pk)), "job", pk=job)
 
 
 @router.get("/clusterings/{clustering}/clusters", auth=ANYONE, response=Page[Cluster])

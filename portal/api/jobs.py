@@ -6,6 +6,7 @@ from typing import Any
 from ninja import Query
 from pydantic import BaseModel, ConfigDict, Field
 
+from catalog.clusters.starting import watchable
 from catalog.jobs import models, queue
 from engine.classify.settings import BadSetting, Settings, all_options
 from portal.ahead import listed_jobs
@@ -45,6 +46,10 @@ class Training(Given):
     publish: Publishing = "always"
 
 
+def _visible(request: Call) -> Any:
+    return watchable(request.user, listed_jobs(request.corpus))
+
+
 def advance(request: Call) -> models.Job:
     """Have the pipeline catch up with a change."""
     job = ADVANCE.request(request.corpus.pk, request.user)
@@ -55,19 +60,19 @@ def advance(request: Call) -> models.Job:
 @router.get("/jobs", auth=EDITOR, response=Page[Job])
 def list_jobs(request: Call, paging: Query[Paging]) -> Any:
     """The latest first."""
-    found, cursor = paging.ordered(request, listed_jobs(request.corpus), "-pk")
+    found, cursor = paging.ordered(request, _visible(request), "-pk")
     return {"items": found, "next": cursor}
 
 
 @router.get("/jobs/{job}", auth=EDITOR, response=Job)
 def get_job(request: Call, job: Number) -> Any:
-    return one(request.corpus.jobs, "job", pk=job)
+    return one(_visible(request), "job", pk=job)
 
 
 @router.post("/jobs/{job}/cancel", auth=EDITOR, response=Job)
 def cancel_job(request: Call, job: Number) -> Any:
     """What it has saved stays. A job that has ended is left as it is."""
-    queue.cancel(request.corpus.jobs.filter(pk=job))
+    queue.cancel(_visible(request).filter(pk=job))
     return get_job(request, job)
 
 

@@ -22,6 +22,7 @@ from catalog.search.finding import Finder
 from catalog.taxonomy.tree import LONGEST_NAME
 from portal.celery import dispatch
 from portal.changes import clusters as changes
+from portal.ids import ids_among
 from portal.pages.cards import cards
 from portal.pages.clusters import cluster_of
 from portal.pages.page import corpus_page, next_address, offer_undo, show
@@ -78,7 +79,7 @@ def make_category(request: HttpRequest, corpus: Corpus, pk: int, number: int) ->
     examples = Outline(cluster.clustering).typical(cluster.position, EXAMPLES)
     parent = proposing.parent_for(finder.tree, examples)
     form = CategoryForm(request.POST or None, finder, name=str(cluster), parent=parent)
-    ticked = [one for one in request.POST.getlist("example") if one.isdecimal() and len(one) < 19]
+    ticked = ids_among(request.POST.getlist("example"))
     if form.is_valid():
         documents = list(corpus.documents.filter(pk__in=ticked))
         try:
@@ -92,9 +93,7 @@ def make_category(request: HttpRequest, corpus: Corpus, pk: int, number: int) ->
             ADVANCE.request(corpus.pk, request.user)
             dispatch()
             return redirect("category", corpus.name, made)
-    shown = [
-        (card, str(card.id) in ticked or not form.is_bound) for card in cards(finder, examples)
-    ]
+    shown = [(card, card.id in ticked or not form.is_bound) for card in cards(finder, examples)]
     return show(
         request, corpus, "clusters/category.html", cluster=cluster, form=form, examples=shown
     )

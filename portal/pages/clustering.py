@@ -88,9 +88,7 @@ def new(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 @login_required
 @corpus_page()
 def wait(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
-    job = get_object_or_404(CLUSTER.jobs(corpus.pk), pk=pk)
-    if not starting.may_watch(request.user, job):
-        return redirect("clusters", corpus.name)
+    job = get_object_or_404(starting.watchable(request.user, CLUSTER.jobs(corpus.pk)), pk=pk)
     if job.state != State.DONE:
         return show(request, corpus, "clusters/waiting.html", job=job, tab="new")
     if job.arguments.get("kind") == Kind.UNFILED:

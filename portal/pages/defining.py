@@ -4,13 +4,14 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import path
 
 from catalog.corpus.models import Corpus
 from catalog.search.finding import Finder
 from catalog.topics import editing as events
 from engine.search.query import QueryError, widened
+from portal.ids import asked_row, ids_among
 from portal.pages.cards import cards
 from portal.pages.page import corpus_page, show
 from portal.pages.profile_form import ProfileForm
@@ -20,21 +21,15 @@ from portal.profiles.models import Profile
 from portal.profiles.preview import preview
 
 
-def _asked(request: HttpRequest, name: str, rows: Any) -> Any:
-    """The row that the address names, if it names one."""
-    given = request.GET.get(name, "")[:18]
-    return get_object_or_404(rows, pk=given if given.isdecimal() else 0) if given else None
-
-
 def _start(request: HttpRequest, corpus: Corpus, pk: int | None) -> Profile:
     """With what the page that led here has asked for."""
     profile = owned(request, corpus, pk) if pk else Profile(corpus=corpus, user_id=request.user.pk)
     if not pk:
         profile.query, profile.name = request.GET.get("q", ""), request.GET.get("name", "")[:100]
         profile.description = request.GET.get("description", "")
-    if category := _asked(request, "category", corpus.categories):
+    if category := asked_row(request, "category", corpus.categories):
         profile.subjects = [*profile.subjects, category.pk]
-    numbers = [one for one in request.GET.getlist("document") if one.isdecimal() and len(one) < 19]
+    numbers = ids_among(request.GET.getlist("document"))
     profile.examples += corpus.documents.filter(pk__in=numbers[:50]).values_list("pk", flat=True)
     return profile
 
@@ -64,7 +59,7 @@ def _preview(profile: Profile, finder: Finder, subjects: list[Any]) -> dict[str,
 @corpus_page()
 def edit(request: HttpRequest, corpus: Corpus, pk: int | None = None) -> HttpResponse:
     profile, finder = _start(request, corpus, pk), Finder(corpus)
-    topic = _asked(request, "topic", corpus.topics)
+    topic = asked_row(request, "topic", corpus.topics)
     topic = topic and events.current(topic)
     form = ProfileForm(_amended(request.POST) if request.POST else None, profile, finder, topic)
     context: dict[str, Any] = {}

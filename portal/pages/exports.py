@@ -14,24 +14,18 @@ from catalog.clusters.outline import Outline
 from catalog.corpus.models import Corpus, Role
 from catalog.export.formats import WRITERS
 from catalog.search.finding import Finder
-from engine.search.expansion import expansion
 from engine.search.index import having
 from engine.search.query import QueryError
 from portal.changes import documents
+from portal.ids import asked_id, id_of
 from portal.pages.clusters import cluster_of
 from portal.pages.downloads import attachment
-from portal.pages.narrowing import Narrowing
+from portal.pages.inquiry import Inquiry
 from portal.pages.page import corpus_page, show
 from portal.pages.profiles import visible
 from portal.pages.result_groups import grouped
-from portal.pages.search_options import ExpertForm
 from portal.profiles import inbox
 from portal.profiles.models import Match, Saved
-
-
-def _number(request: HttpRequest, name: str) -> int:
-    given = request.GET.get(name, "")[:18]
-    return int(given) if given.isdecimal() else 0
 
 
 def _listed(request: HttpRequest, corpus: Corpus) -> list[int]:
@@ -42,30 +36,23 @@ def _listed(request: HttpRequest, corpus: Corpus) -> list[int]:
         return list(saved.values_list("document", flat=True))
     if "profile" in asked:
         matches: Any = Match.objects.of(request.user, corpus)
-        if number := _number(request, "profile"):
+        if number := asked_id(request, "profile"):
             matches = visible(request, corpus, number).matches.all()
         ordered = inbox.ordered(inbox.narrowed(matches, asked), "newest" not in asked)
         return list(dict.fromkeys(match.document_id for match in ordered))
     if "cluster" in asked:
-        found = cluster_of(
-            request, corpus, _number(request, "clustering"), _number(request, "cluster")
-        )
+        found = cluster_of(request, corpus, id_of(asked.get("clustering")), id_of(asked["cluster"]))
         return list(
             Outline(found.clustering).members(found.position).values_list("document", flat=True)
         )
-    finder, text = Finder(corpus), asked.get("q", "").strip()
-    limits = [Narrowing(request, finder).query]
-    limits += [having("event", _number(request, "event"))] * ("event" in asked)
+    limits = [having("event", id_of(asked["event"]))] if "event" in asked else []
     limits += [having("is_first", 1)] * ("first" in asked)
-    expert = ExpertForm(asked)
-    added = expansion(finder, text, expert.relation) if text and expert.chosen("expand") else {}
-    every = finder.reader.ids(finder.matching(text, *limits, added=added))  # copies too
-    if not text:
+    inquiry = Inquiry(request, finder := Finder(corpus), *limits)
+    every = finder.reader.ids(inquiry.query)  # copies too
+    if not inquiry.text:
         return every
-    order = "newest" if asked.get("order") == "newest" else "best"
-    how: Any = {"order": order, "ranking": expert.ranking, "added": added}
-    results = finder.search(text, *limits, size=max(len(every), 1), **how)
-    chosen = grouped(request, finder, text, results.top).chosen if "group" in asked else None
+    results = inquiry.results(0, max(len(every), 1))
+    chosen = "group" in asked and grouped(request, finder, inquiry.text, results.top).chosen
     return chosen or list(dict.fromkeys([*results.matches, *every]))
 
 

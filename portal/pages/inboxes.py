@@ -1,6 +1,5 @@
 """Reading matches: a profile's inbox, the one for all, saved items, and votes."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -20,6 +19,7 @@ from django.views.decorators.http import require_POST
 from catalog.corpus.models import Corpus
 from catalog.search.finding import Finder
 from engine.search.query import QueryError
+from portal.ids import ids_among
 from portal.pages.cards import Card, cards
 from portal.pages.page import Page, corpus_page, next_address, show
 from portal.pages.profiles import back, owned, reporting, visible
@@ -43,8 +43,8 @@ class Entry:
     by_meaning: set[int]  # of its documents
 
 
-def _ids(text: str) -> list[str]:
-    return re.findall(r"[0-9]{1,18}", text)[:2000]
+def _ids(text: str) -> list[int]:
+    return ids_among(text.split(","))[:2000]
 
 
 def _own_matches(request: HttpRequest, corpus: Corpus) -> Matches:
@@ -174,7 +174,7 @@ def vote(request: HttpRequest, corpus: Corpus, pk: int, document: int) -> HttpRe
                 "no": _("Not relevant: “%s”. You will get fewer like it."),
                 "unsure": _("Unsure: “%s”. That teaches the profile nothing."),
             }
-            undo = f"{request.path}?{urlencode({'marked': ','.join(_ids(marked)[:100])})}"
+            undo = f"{request.path}?{urlencode({'marked': ','.join(map(str, _ids(marked)[:100]))})}"
             undo += "&everywhere" * everywhere
             messages.success(request, said[verdict] % (found.title or found.text)[:80], undo)
     return back(request, corpus, pk)

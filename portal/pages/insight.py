@@ -7,7 +7,7 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import path
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -16,6 +16,7 @@ from django.views.decorators.http import require_POST
 from catalog.corpus.models import Corpus
 from catalog.search.finding import Finder
 from engine.search.query import QueryError
+from portal.ids import asked_row
 from portal.pages.cards import cards
 from portal.pages.page import corpus_page, show
 from portal.pages.profiles import owned, reporting, visible
@@ -84,13 +85,11 @@ def tune(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
 def explain(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     """For a document's number; or for an address, an id or a headline that the reader typed."""
     profile, finder = visible(request, corpus, pk), Finder(corpus)
-    number = request.GET.get("document", "")[:18]
     asked = request.GET.get("about", "").replace("\0", " ").strip()[:2000]
     context: dict[str, Any] = {"asked": asked, "is_address": "/" in asked and " " not in asked}
-    document: Any
-    if number.isdecimal():
-        document = get_object_or_404(corpus.documents, pk=number)
-    elif not (document := asked and why.located(finder, asked)) and not context["is_address"]:
+    document = asked_row(request, "document", corpus.documents)
+    document = document or (asked and why.located(finder, asked))
+    if not document and not context["is_address"]:
         with suppress(QueryError):
             plain = re.sub(r"[\W_]+", " ", asked).lower()  # a headline has no operators
             found = finder.search(plain, size=CANDIDATES if asked else 0)

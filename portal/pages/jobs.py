@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
+from catalog.clusters.starting import watchable
 from catalog.corpus.models import Corpus, Refusal, Role
 from catalog.intake.tally import REPORT
 from catalog.jobs import queue
@@ -22,6 +23,10 @@ from portal.undoing import start_undo
 MOST_ASIDE = 100  # documents named on the page
 
 
+def _visible(request: HttpRequest, corpus: Corpus) -> Any:
+    return watchable(request.user, listed_jobs(corpus))
+
+
 def watch(corpus: Corpus) -> HttpResponse:
     """Set the waiting jobs going, and show them."""
     dispatch()
@@ -31,7 +36,7 @@ def watch(corpus: Corpus) -> HttpResponse:
 @corpus_page(Role.EDITOR)
 def jobs(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     page = Page.of(request)
-    found = page.take(listed_jobs(corpus).select_related("user").order_by("-pk"))
+    found = page.take(_visible(request, corpus).select_related("user").order_by("-pk"))
     template = "jobs/list.html" if request.headers.get("HX-Request") else "jobs/jobs.html"
     origins = {job.arguments["origin"]: job for job in found if job.function == IMPORT.function}
     for origin in corpus.imports.filter(pk__in=origins):
@@ -43,7 +48,7 @@ def jobs(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 @require_POST
 @corpus_page(Role.EDITOR)
 def cancel(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
-    get_object_or_404(corpus.jobs, pk=pk)
+    get_object_or_404(_visible(request, corpus), pk=pk)
     queue.cancel(corpus.jobs.filter(pk=pk))
     return redirect("jobs", corpus.name)
 
@@ -51,7 +56,7 @@ def cancel(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
 @require_POST
 @corpus_page(Role.EDITOR)
 def resume(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
-    get_object_or_404(corpus.jobs, pk=pk)
+    get_object_or_404(_visible(request, corpus), pk=pk)
     queue.resume(corpus.jobs.filter(pk=pk))
     return watch(corpus)
 

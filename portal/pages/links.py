@@ -3,7 +3,7 @@
 from functools import partial
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
 
@@ -16,22 +16,16 @@ from catalog.search.linking import links_of, recent_tokens
 from engine.search.query import QueryError
 from engine.text.characters import compose
 from engine.text.tokens import Text
+from portal.ids import asked_row
 from portal.pages.cards import cards, marked, paragraphs
 from portal.pages.page import PAGE_SIZE, corpus_page, show
 
 SHOWN = 20_000  # characters of each text that are shown and compared
 
 
-def _chosen(request: HttpRequest, corpus: Corpus, name: str) -> Document | None:
-    asked = request.GET.get(name, "")
-    if asked and not (asked.isdecimal() and len(asked) <= 18):
-        raise Http404
-    return get_object_or_404(corpus.documents, pk=int(asked)) if asked else None
-
-
 @corpus_page()
 def link(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    a, b = _chosen(request, corpus, "a"), _chosen(request, corpus, "b")
+    a, b = (asked_row(request, name, corpus.documents) for name in "ab")
     return _compare(request, corpus, a, b) if a and b else _pick(request, corpus, a or b)
 
 

@@ -15,11 +15,11 @@ from catalog.search.finding import Finder
 from catalog.topics import editing
 from engine.search.index import UNFILED, all_of, between, having
 from engine.search.query import quoted
+from portal.ids import LARGEST_ID
 from portal.pages.tags import language_name
 
 FACETS = ("topic", "category", "source", "language")
 OPTIONS = 8  # in one facet
-LARGEST_ID = 2**63 - 1
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from catalog.jobs.queue import NETWORK
 from catalog.meaning.encoding import Unavailable
 from catalog.search.index import hurried
 from portal.changes.models import Edit
+from portal.ids import LARGEST_ID
 
 View = Callable[..., HttpResponse]
 
@@ -36,6 +37,8 @@ def corpus_page(role: Role = Role.READER) -> Callable[[View], View]:
         def checked(request: HttpRequest, corpus: str, **arguments: Any) -> HttpResponse:
             found = corpora_of(request.user).filter(name=corpus.replace("\0", " ")).first()
             if found and (role == Role.READER or has_role(request.user, found, role)):
+                if not 0 < arguments.get("pk", 1) <= LARGEST_ID:
+                    raise Http404
                 try:
                     with timezone.override(found.zone), hurried():
                         return view(request, found, **arguments)

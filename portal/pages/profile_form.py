@@ -1,6 +1,5 @@
 """The form that defines a profile."""
 
-import re
 from typing import Any
 
 from django import forms
@@ -13,6 +12,7 @@ from engine.filtering.settings import Settings
 from engine.options import checked, describe
 from engine.text.language import SUPPORTED
 from portal.accounts.models import User
+from portal.ids import ids_among
 from portal.pages.option_fields import field_for
 from portal.pages.tags import language_name
 from portal.profiles import editing, following
@@ -89,9 +89,7 @@ class ProfileForm(forms.ModelForm):
         return self[name].value() or []
 
     def _offer(self, profile: Profile) -> None:
-        ids = [
-            int(one) for one in map(str, self._ticked("examples")) if re.fullmatch(r"\d{1,18}", one)
-        ]
+        ids = ids_among(self._ticked("examples"))
         documents = profile.corpus.documents.filter(pk__in=ids[: 2 * MOST_EXAMPLES]).order_by("pk")
         ticked = set(map(str, self._ticked("subjects")))
         languages = dict.fromkeys([*SUPPORTED, *self.known["language"], *profile.languages])

@@ -1,6 +1,5 @@
 """Editors' corrections to events and topics, and a corpus's "broader or narrower" setting."""
 
-import re
 from typing import Any
 
 from django import forms
@@ -15,6 +14,7 @@ from catalog.corpus.models import Corpus, Role
 from catalog.search.finding import Finder
 from catalog.topics.preview import preview
 from portal.changes import corpora, events
+from portal.ids import ids_among
 from portal.pages.cards import cards
 from portal.pages.page import corpus_page, offer_undo, show
 
@@ -26,8 +26,8 @@ def _target(request: HttpRequest, groups: Any, level: str) -> Any:
     given = request.POST.get("other", "").strip() or request.POST.get("target", "")
     if not given:
         return None
-    number = re.fullmatch(rf"(?:.*/{level}s/)?([0-9]{{1,18}})(?:/.*)?", given)
-    if not (found := number and groups.filter(pk=number[1]).first()):
+    number = given.rpartition(f"/{level}s/")[2].partition("/")[0]
+    if not (found := groups.filter(pk__in=ids_among([number])).first()):
         raise ValidationError(_("There is none with that number or address in this corpus."))
     return found
 
@@ -37,9 +37,7 @@ def _target(request: HttpRequest, groups: Any, level: str) -> Any:
 def regroup(request: HttpRequest, corpus: Corpus, pk: int, level: str) -> HttpResponse:
     groups: Any = corpus.events if level == "event" else corpus.topics
     group, action = get_object_or_404(groups, pk=pk), request.POST.get("action")
-    ticked = [
-        int(one) for one in request.POST.getlist("member") if re.fullmatch("[0-9]{1,18}", one)
-    ]
+    ticked = ids_among(request.POST.getlist("member"))
     try:
         if action == "rename":
             title = forms.CharField(max_length=200, required=False).clean(request.POST.get("title"))

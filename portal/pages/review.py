@@ -14,11 +14,11 @@ from catalog.search.finding import Finder
 from catalog.taxonomy.standing import standings
 from catalog.taxonomy.tree import Tree, name_key
 from portal.changes import labelling
+from portal.ids import id_of, ids_among
 from portal.pages.cards import cards
 from portal.pages.page import PAGE_SIZE, corpus_page, next_address, offer_undo, show
 
 MOST_IDS = 200  # in an address or a bulk action
-LONGEST_ID = 18  # digits
 LISTED = 5  # categories that a message offers
 
 # Each button's name, with its verdict and whether it completes the documents.
@@ -36,8 +36,7 @@ class Unclear(Exception):
 
 
 def _ids(text: str) -> list[int]:
-    parts = (part for part in text.split("-") if part.isdecimal() and len(part) <= LONGEST_ID)
-    return list(dict.fromkeys(map(int, parts)))[-MOST_IDS:]
+    return ids_among(text.split("-"))[-MOST_IDS:]
 
 
 def _joined(ids: list[int]) -> str:
@@ -60,7 +59,7 @@ def _category(tree: Tree, text: str) -> int:
 
 def _narrowed(request: HttpRequest, tree: Tree) -> int | None:
     if asked := request.GET.get("category"):
-        if category := tree.current([*_ids(asked), 0][0]):
+        if category := tree.current(id_of(asked)):
             return category
         raise Http404
     try:

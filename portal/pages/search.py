@@ -9,13 +9,12 @@ from catalog.clicks.reading import related_searches
 from catalog.corpus.models import Corpus
 from catalog.search import abroad
 from catalog.search.finding import Finder
-from engine.search.expansion import expansion, related_to, telling_words
+from engine.search.expansion import related_to, telling_words
 from engine.search.query import QueryError, Some, as_word, widened
 from portal.pages.cards import cards
-from portal.pages.narrowing import Narrowing
+from portal.pages.inquiry import Inquiry
 from portal.pages.page import PAGE_SIZE, Page, corpus_page, show
 from portal.pages.result_groups import grouped
-from portal.pages.search_options import ExpertForm
 
 RELATED, SEARCHES, OWN_WORDS = 6, 5, 5  # beside the results
 ABROAD = 6
@@ -37,24 +36,14 @@ def _related(finder: Finder, text: str, query: Query, measure: str) -> list[dict
 
 @corpus_page()
 def search(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    text, finder, page = request.GET.get("q", "").strip(), Finder(corpus), Page.of(request)
-    order = "best" if text and request.GET.get("order") != "newest" else "newest"
-    narrowing, expert = Narrowing(request, finder), ExpertForm(request.GET)
-    is_expanded = bool(text and expert.chosen("expand"))
+    finder, page = Finder(corpus), Page.of(request)
+    inquiry = Inquiry(request, finder)
+    text, narrowing, expert = inquiry.text, inquiry.narrowing, inquiry.expert
     try:
-        added = expansion(finder, text, expert.relation) if is_expanded else {}
-        query = finder.matching(text, narrowing.query, added=added)
+        query = inquiry.query
     except QueryError as error:
         return show(request, corpus, "search/search.html", q=text, error=error)
-    results = finder.search(
-        text,
-        narrowing.query,
-        start=page.start,
-        size=PAGE_SIZE,
-        order=order,
-        ranking=expert.ranking,
-        added=added,
-    )
+    results = inquiry.results(page.start, PAGE_SIZE)
     shown, partial, page.has_more = results.matches, results.partial_matches, results.has_more
     beside: dict[str, Any] = {}
     if text:
@@ -76,7 +65,7 @@ def search(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         corpus,
         "search/search.html",
         q=text,
-        order=order,
+        order=inquiry.order,
         total=finder.reader.count(query),
         cards=cards(finder, shown),
         partial=cards(finder, partial),
@@ -85,7 +74,7 @@ def search(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         facets=narrowing.facets(query),
         as_query=narrowing.as_query(text),
         expert=expert,
-        is_expanded=is_expanded,
-        added=[(word, ", ".join(others)) for word, others in added.items()],
+        is_expanded=inquiry.is_expanded,
+        added=[(word, ", ".join(others)) for word, others in inquiry.added.items()],
         **beside,
     )

@@ -12,6 +12,7 @@ from catalog.search.finding import Finder
 from catalog.taxonomy.standing import standings
 from engine.text.characters import compose
 from engine.text.tokens import Text
+from portal.ids import asked_id
 from portal.pages.cards import marked, paragraphs
 from portal.pages.page import corpus_page, show
 
@@ -22,10 +23,10 @@ FAINT = 0.05  # of the strongest word's weight
 @corpus_page()
 def why(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     document, finder = get_object_or_404(corpus.documents, pk=pk), Finder(corpus)
-    tree, asked = finder.tree, request.GET.get("category", "")[:18]
+    tree, asked = finder.tree, asked_id(request, "category")
     standing = standings(tree, [pk])[pk]
     likely = [*standing.categories, *(one.category for one in standing.verdicts), *tree.paths, 0]
-    category = tree.current(int(asked) if asked.isdecimal() else likely[0])
+    category = tree.current(asked or likely[0])
     context = {"document": document, "choices": tree.paths.items(), "category": category}
     if not category:
         return show(request, corpus, "documents/why.html", **context)

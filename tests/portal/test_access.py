@@ -1,147 +1,136 @@
-import pytest
-from django.urls import reverse
+"""Every route, by every method, as everyone who might call it."""
 
-from catalog.clusters.making import CLUSTER
-from catalog.corpus.models import Role
-from catalog.feeds.following import add as add_feed
-from catalog.filing import comparing
-from catalog.filing.comparing import COMPARE
-from engine.evaluate.sweeps import Trial
-from portal import urls
+import pytest
+
+from catalog.corpus.models import Corpus, Role
 from portal.accounts import welcome
 from portal.accounts.models import User
-from portal.briefings.models import Briefing
-from portal.changes import labelling
-from portal.management.verb import run_job
-from portal.pipeline import IMPORT
-from portal.profiles import following
-from tests.desk import Desk
-from tests.news import labelled, overnight
+from tests.furnished import Furnished, module_db  # noqa: F401
+from tests.routes import OPERATIONS, ROUTES
+from tests.visitor import Visitor
 
-ANYONE, OWNER = "anyone who may read", "a signed-in reader"
-# Each route: who gets in, and what its address names. A star marks those that take a POST.
-ROUTES = {
-    ANYONE: """home search categories category:category events event:event topics topic:topic
-        first-stories document:document why:document link bulletin:bulletin
-        term needs original:document clusters
-        compare-clusterings clustering:clustering cluster:clustering:number""",
-    OWNER: """profiles new-profile inbox:profile edit-profile:profile *mark-read:profile
-        *delete-profile:profile *follow:kind:event choose-story:document *vote:profile:document
-        *add-example:profile:document *remove-example:profile:document all-inboxes *mark saved
-        *save:document *import-profile *pause-profile:profile *copy-profile:profile
-        export-profile:profile learned:profile *tune-profile:profile why-delivered:profile
-        alerts:profile briefings briefing:briefing print-briefing:briefing
-        download-briefing:briefing:format *delete-briefing:briefing *remove-from-briefing:item
-        *restore-to-briefing:item *brief-event:event *brief-document:document
-        export:format new-clustering await-clustering:clustering_job""",
-    Role.EDITOR: """*label:document history *undo:edit upload jobs *cancel-job:job *resume-job:job
-        models model:version *publish:version policies policy:category review *review-decide compare
-        *start-comparison *stop-comparison comparison:comparison export-comparison:comparison
-        comparison-run:comparison:run *regroup-event:event *regroup-topic:topic proposals
-        delete-document:document *upload-clicks feeds feeds-opml feed:feed *feed-act:feed
-        preview-upload:origin import-report:import_job undo-import:import_job
-        *pair:document:other *rename-cluster:clustering:number make-category:clustering:number
-        *dismiss-proposal:clustering:number""",
-    Role.ADMINISTRATOR: "breadth",
+pytestmark = pytest.mark.django_db
+
+EVERYONE, USER, HOLDER, GUEST, READER, EDITOR, ADMINISTRATOR, SITE, NOBODY = range(9)
+# Who gets in, at the least. A star marks the pages that take nothing but a POST.
+EXPECTED = {
+    EVERYONE: """health account_login account_inactive *account_logout welcome unsubscribe api/
+        api:api-root api:openapi-json api:openapi-view api:list_corpora admin:javascript-catalog""",
+    USER: "front corpora account tokens *revoke-token",
+    HOLDER: "alert-feed",  # of a token, for as long as its reader is let in
+    GUEST: """home search categories category events event topics topic first-stories document why
+        link bulletin term needs original clusters compare-clusterings clustering cluster
+        api:list_documents api:get_document api:search api:list_categories api:get_category
+        api:list_labels api:list_events api:get_event api:list_topics api:get_topic
+        api:list_clusterings api:list_clusters api:list_members""",
+    READER: """profiles new-profile inbox edit-profile *mark-read *delete-profile *follow
+        choose-story *vote *add-example *remove-example all-inboxes *mark saved *save
+        *import-profile *pause-profile *copy-profile export-profile learned *tune-profile
+        why-delivered alerts briefings briefing print-briefing download-briefing *delete-briefing
+        *remove-from-briefing *restore-to-briefing *brief-event *brief-document export
+        new-clustering await-clustering
+        api:await_clustering api:list_profiles api:get_profile api:delete_profile api:list_matches
+        api:list_votes api:take_vote_back api:file_a_text api:start_clustering api:create_profile
+        api:change_profile api:vote""",
+    EDITOR: """*label history *undo upload jobs *cancel-job *resume-job models model *publish
+        policies policy review *review-decide compare *start-comparison *stop-comparison comparison
+        export-comparison comparison-run *regroup-event *regroup-topic proposals delete-document
+        upload-clicks feeds feeds-opml feed *feed-act preview-upload import-report undo-import *pair
+        *rename-cluster make-category *dismiss-proposal
+        api:delete_document api:list_edits api:undo_edit api:list_jobs api:get_job api:cancel_job
+        api:add_documents api:update_document api:delete_documents api:add_category
+        api:change_category api:merge_category api:label_documents api:start_training
+        admin:index admin:app_list *admin:logout admin:password_change admin:password_change_done
+        admin:jsi18n admin:taxonomy-files admin:taxonomy-export admin:taxonomy-dropped
+        admin:taxonomy-merge admin:taxonomy_category_changelist admin:taxonomy_category_add
+        admin:taxonomy_category_history admin:taxonomy_category_delete
+        admin:taxonomy_category_change *admin/taxonomy/category/move/
+        admin/taxonomy/category/children/{category}/ admin/taxonomy/category/{category}/
+        admin/corpus/corpus/{corpus_id}/ admin/accounts/user/{user}/""",  # the last only redirect
+    ADMINISTRATOR: """breadth admin:corpus_corpus_changelist admin:corpus_corpus_history
+        admin:corpus_corpus_delete admin:corpus_corpus_change""",
+    SITE: """new-corpus status admin:corpus_corpus_add admin:auth_user_password_change
+        admin:accounts_user_changelist admin:accounts_user_add admin:accounts_user_history
+        admin:accounts_user_delete admin:accounts_user_change""",
+    NOBODY: "admin:login admin:autocomplete admin:view_on_site admin/{url}",
 }
-NEEDS = {route: need for need, routes in ROUTES.items() for route in routes.split()}
+NEEDS = {name.lstrip("*"): need for need, names in EXPECTED.items() for name in names.split()}
+TAKES = {name[1:]: "POST" for name in " ".join(EXPECTED.values()).split() if name[0] == "*"}
+ONLY_GET = """alert-feed account_inactive admin:autocomplete admin:password_change_done admin:jsi18n
+    admin:javascript-catalog"""
+TAKES |= dict.fromkeys(ONLY_GET.split(), "GET")
+REFUSED = ("sign in", 401, 403, 404)
 
 
-@pytest.fixture
-def visit(desk, client, monkeypatch):
-    """How a route of the corpus answers a user."""
-    monkeypatch.setattr("portal.celery.run_job.apply_async", lambda *given, **options: None)
-    monkeypatch.setattr(comparing, "trials", lambda size: [Trial("method", "svm", {}, size)])
-    desk.load(overnight() + labelled(6))
-    desk.train()
-    document, sport = desk.document("comet"), desk.category("Sport")
-    clustered = run_job(CLUSTER.request(desk.corpus.pk, options={"clusters": 2}))
-    origin = document.origin
-    origin.originals.create(corpus=desk.corpus, document=document, name="a.txt", size=0)
-    ids = {
-        "origin": origin.pk,
-        "import_job": IMPORT.jobs(desk.corpus.pk).first().pk,
-        "feed": add_feed(desk.corpus, "https://example.org/rss")[0].pk,
-        "clustering_job": clustered.pk,
-        "clustering": clustered.result["clustering"],
-        "number": 1,
-        "other": desk.document("strike").pk,
-        "category": sport.pk,
-        "document": document.pk,
-        "event": document.report.event_id,
-        "topic": document.report.event.topic_id,
-        "bulletin": desk.corpus.bulletins.create(key="evening", text="News").pk,
-        "edit": labelling.label(desk.member(Role.EDITOR), document, sport, True).pk,
-        "job": desk.corpus.jobs.first().pk,
-        "comparison": run_job(COMPARE.request(desk.corpus.pk)).pk,
-    } | {"version": 1, "run": 0, "kind": "event", "format": "csv"}
+@pytest.fixture(scope="module")
+def site(module_db):  # noqa: F811
+    return Furnished()
 
-    def visit(route, user, owner=None, corpus="main"):
-        name, *named = route.lstrip("*").split(":")
-        reader = owner or user or desk.member(Role.READER)
-        if "profile" in named:
-            ids["profile"] = following.follow(reader, document).pk
-        if {"briefing", "item"} & set(named):
-            briefing = Briefing.objects.create(corpus=desk.corpus, user=reader)
-            ids.update(
-                briefing=briefing.pk, item=briefing.items.create(document=document, position=0).pk
-            )
-        client.force_login(user) if user else client.logout()
-        address = reverse(name, args=[corpus, *map(ids.get, named)])
-        form = {"category": sport.pk, "verdict": "yes", "a": document.pk, "action": "pause"}
-        response = (client.post if route[0] == "*" else client.get)(
-            address, form if name != "review" else {}
-        )
-        if "login" in response.get("Location", ""):
-            return "sign in"
-        return "ok" if response.status_code in (200, 302) else response.status_code
 
-    return visit
+@pytest.fixture(scope="module")
+def visitors(site):
+    """The non-member has been one, and knows the addresses of what they left behind."""
+    former = User.objects.create_user("former")
+    site.corpus.memberships.create(user=former, role=Role.ADMINISTRATOR)
+    reader, editor = site.member(Role.READER), site.member(Role.EDITOR)
+    users = {USER: former, READER: reader, EDITOR: editor, ADMINISTRATOR: site.owner}
+    visitors = {rank: Visitor(user, site.ids_of(user)) for rank, user in users.items()}
+    site.corpus.memberships.filter(user=former).delete()
+    unused = welcome.link(User.objects.create_user("new"), "/").split("/")
+    return visitors | {
+        EVERYONE: Visitor(None, site.ids_of(reader) | {"user": unused[2], "welcome": unused[3]}),
+        SITE: Visitor(User.objects.create_superuser("root"), site.ids_of(site.owner)),
+    }
+
+
+def expected(name, rank, is_open):
+    need = NEEDS[name]
+    if need == HOLDER:
+        return (404,) if rank == USER and not is_open else ("ok",)
+    if is_open:
+        rank = {EVERYONE: GUEST if need == GUEST else EVERYONE, USER: READER}[rank]
+    if rank >= need or (is_open and name in ("front", "corpora")):
+        return ("ok",)
+    if name.startswith("admin"):
+        return REFUSED
+    if rank == EVERYONE:
+        return ("sign in",) if name not in OPERATIONS else (401,) if is_open else (404,)
+    return (404,) if rank == USER and "corpus" in ROUTES[name].kinds else (403,)
+
+
+def surprises(visitor, rank, names=ROUTES, is_open=False):
+    for name in names:
+        allowed, methods = expected(name, rank, is_open), ROUTES[name].methods
+        # Django gives a page any method, so the unusual ones must meet the same refusal.
+        unusual = [] if name in OPERATIONS or "ok" in allowed else ["PUT", "DELETE"]
+        for method in methods + unusual:
+            outcome = visitor.outcome(name, method)
+            is_taken = TAKES.get(name, method) == method
+            is_right = outcome in allowed if is_taken else outcome in {405, *allowed} - {"ok"}
+            if not is_right:
+                yield f"{method} {name}: {outcome}"
 
 
 def test_every_route_has_an_expectation():
-    expected = {route.lstrip("*").partition(":")[0] for route in NEEDS}
-    assert {route.name for route in urls.in_a_corpus} == expected
+    assert ROUTES.keys() == NEEDS.keys()
 
 
-def test_each_role_gets_its_pages_and_no_others(desk, visit):
-    outsider = Desk("other").member(Role.ADMINISTRATOR)
-    for route, need in NEEDS.items():
-        least = need if isinstance(need, Role) else Role.READER
-        expected = ["sign in", 404, *("ok" if role >= least else 403 for role in Role)]
-        visitors = [None, outsider, *map(desk.member, Role)]
-        assert [visit(route, user) for user in visitors] == expected, route
+@pytest.mark.parametrize(
+    "rank",
+    [EVERYONE, USER, READER, EDITOR, ADMINISTRATOR],
+    ids=["stranger", "non-member", "reader", "editor", "administrator"],
+)
+def test_each_visitor_gets_their_routes_and_no_others(visitors, rank):
+    assert not list(surprises(visitors[rank], rank))
 
 
-def test_an_open_corpus_admits_anonymous_readers_to_reading_alone(desk, visit):
-    desk.corpus.is_public = True
-    desk.corpus.save()
-    for route, need in NEEDS.items():
-        assert visit(route, None) == ("ok" if need == ANYONE else "sign in"), route
+def test_a_site_administrator_gets_what_nobody_else_does(visitors):
+    names = [name for name, need in NEEDS.items() if need >= ADMINISTRATOR]
+    names.remove("admin:login")  # which sends them on to the index
+    assert list(surprises(visitors[SITE], SITE, names)) == []
 
 
-def test_nothing_is_reached_through_another_corpus_or_by_another_user(desk, visit):
-    outsider = Desk("other").member(Role.ADMINISTRATOR)
-    for route in NEEDS:
-        if (":" in route and route != "export:format") or route == "link":
-            assert visit(route, outsider, corpus="other") == 404, route
-        if {"profile", "briefing", "item"} & set(route.split(":")[1:]):
-            assert visit(route, desk.member(Role.EDITOR), desk.member(Role.READER)) == 404, route
-
-
-def test_the_first_link_works_once_and_leads_nowhere_else(db, client):
-    user = welcome.first_administrator()
-    assert not user.has_usable_password()
-    link = welcome.link(user, "//example.org/")
-    assert client.get(link)["Location"] == "/"
-    assert client.get(reverse("new-corpus")).status_code == 200
-    client.logout()
-    assert client.get(link).status_code == 410
-
-
-def test_guessing_passwords_is_throttled_and_the_admin_has_no_login_of_its_own(db, client):
-    User.objects.create_user("guessed", password="right-one-1")
-    for password in ["wrong"] * 5 + ["right-one-1"]:
-        response = client.post(reverse("account_login"), {"login": "guessed", "password": password})
-    assert b"Too many failed login attempts" in response.content
-    assert client.get("/admin/login/")["Location"].startswith(reverse("account_login"))
+@pytest.mark.parametrize("rank", [EVERYONE, USER], ids=["stranger", "non-member"])
+def test_an_open_corpus_admits_to_reading_alone(visitors, rank):
+    Corpus.objects.update(is_public=True)
+    assert list(surprises(visitors[rank], rank, is_open=True)) == []

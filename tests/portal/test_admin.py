@@ -131,7 +131,7 @@ def test_an_administrator_edits_words_and_members(desk, client, admin_user):
         "synonyms": "comet, meteor",
     }
     form["labelling"] = "auto"
-    members = {"TOTAL_FORMS": 1, "INITIAL_FORMS": 0, "0-user": admin_user.pk, "0-role": Role.READER}
+    members = {"TOTAL_FORMS": 1, "INITIAL_FORMS": 0, "0-user": admin_user, "0-role": Role.READER}
     form |= {f"memberships-{key}": value for key, value in members.items()}
     assert client.post(f"/admin/corpus/corpus/{desk.corpus.pk}/change/", form).status_code == 302
     assert desk.corpus.jobs.filter(state="waiting").exists()

@@ -1,9 +1,8 @@
-"""Every operation, as everyone who might call it."""
+"""Tokens, and what else lets a program in."""
 
 import re
 from datetime import timedelta
 
-import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -11,93 +10,10 @@ from django.utils import timezone
 
 from catalog.corpus.models import Role
 from portal.accounts.models import Token
-from portal.api.urls import api
-from tests.caller import Caller, forgotten, furnish, no_workers  # noqa: F401
+from tests.caller import Caller, no_workers  # noqa: F401
 from tests.desk import Desk
 
-ANYONE, READER, EDITOR = None, Role.READER, Role.EDITOR
-# Each operation in a corpus: who gets in, and a body that is right for it.
-EXPECTED = {
-    **dict.fromkeys(
-        """list_documents get_document search list_categories get_category list_labels list_events
-        get_event list_topics get_topic list_clusterings list_clusters list_members""".split(),
-        (ANYONE, None),
-    ),
-    **dict.fromkeys(
-        """await_clustering list_profiles get_profile delete_profile list_matches list_votes
-        take_vote_back""".split(),
-        (READER, None),
-    ),
-    "file_a_text": (READER, {"text": "goal"}),
-    "start_clustering": (READER, {"q": "strike"}),
-    "create_profile": (READER, {"query": "comet"}),
-    "change_profile": (READER, {"name": "Sky"}),
-    "vote": (READER, {"verdict": "no"}),
-    **dict.fromkeys(
-        "delete_document list_edits undo_edit list_jobs get_job cancel_job".split(), (EDITOR, None)
-    ),
-    "add_documents": (EDITOR, {"documents": [{"text": "New"}]}),
-    "update_document": (EDITOR, {"title": "Changed"}),
-    "delete_documents": (EDITOR, {"ids": ["comet"]}),
-    "add_category": (EDITOR, {"name": "Science"}),
-    "change_category": (EDITOR, {"is_retired": True}),
-    "merge_category": (EDITOR, {"into": "Economy"}),
-    "label_documents": (EDITOR, {"documents": ["comet"], "categories": ["Sport"]}),
-    "start_training": (EDITOR, {}),
-}
-OPERATIONS = {
-    details["operationId"]: (method.upper(), address)
-    for address, methods in api.get_openapi_schema(path_prefix="/api/")["paths"].items()
-    for method, details in methods.items()
-}
-
-
-@pytest.fixture
-def attempt(desk):
-    """How an operation answers a caller."""
-    ids = furnish(desk)
-    profiles = desk.corpus.profiles
-
-    def attempt(name, caller, corpus="main", owner=None):
-        method, address = OPERATIONS[name]
-        with forgotten():
-            profiles.update(user=owner or caller.user or desk.member(READER))
-            status = caller.send(method, address.format(corpus=corpus, **ids), EXPECTED[name][1])
-        return "ok" if status.status_code < 300 else status.status_code
-
-    return attempt
-
-
-def test_every_operation_has_an_expectation():
-    assert OPERATIONS.keys() == {*EXPECTED, "list_corpora"}
-
-
-def test_each_role_gets_its_operations_and_no_others(desk, attempt):
-    users = [None, Desk("other").member(Role.ADMINISTRATOR), *map(desk.member, (READER, EDITOR))]
-    callers = [Caller(user, base="") for user in users]
-    for is_public in (False, True):
-        desk.corpus.is_public = is_public
-        desk.corpus.save()
-        for name, (need, _) in EXPECTED.items():
-            reader = 403 if need == EDITOR else "ok"
-            outsiders = [401 if need else "ok", reader] if is_public else [404, 404]
-            assert [attempt(name, one) for one in callers] == [*outsiders, reader, "ok"], name
-
-
-def test_nothing_is_reached_through_another_corpus_or_by_another_user(desk, attempt):
-    outsider = Caller(Desk("other").member(Role.ADMINISTRATOR), base="")
-    editor, owner = Caller(desk.member(EDITOR), base=""), desk.member(READER)
-    for name in EXPECTED:
-        address = OPERATIONS[name][1]
-        if address.count("{") > 1:
-            assert attempt(name, outsider, corpus="other") == 404, name
-        if "{profile}" in address:
-            assert attempt(name, editor, owner=owner) == 404, name
-
-    desk.corpus.profiles.get().shared_with.add(editor.user)
-    for name, (method, address) in OPERATIONS.items():
-        if "{profile}" in address:
-            assert attempt(name, editor, owner=owner) == ("ok" if method == "GET" else 404), name
+READER, EDITOR = Role.READER, Role.EDITOR
 
 
 def test_the_list_of_corpora_holds_those_that_the_caller_may_read(desk):
