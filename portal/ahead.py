@@ -7,10 +7,11 @@ shows who made them or when. They hold as long as the analyser does: an edit giv
 import json
 import re
 from dataclasses import replace
+from itertools import starmap
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.db.models.functions import Concat, Left
+from django.db.models.functions import Left
 from django.utils.translation import gettext_noop
 
 from catalog.corpus import blobs, changelog
@@ -27,6 +28,7 @@ ANALYSE = Task("portal.ahead.analyse_lot", gettext_noop("Analyse documents"), BU
 LOT = 500  # sequence numbers; under a second of Korean
 LOTS = 24  # ahead of the cursor at most
 SAMPLED = 20  # documents, which show whether lots are worth making
+OPENING = 50  # characters, which show a text's script
 # The other languages take less time to analyse than to hand over.
 SLOW_SCRIPTS = re.compile("[\u3400-\u9fff가-힣]")
 
@@ -55,11 +57,15 @@ def _coming(cursor: Cursor) -> range:
     return range(_lot_of(cursor.stale), -1, -1)[:LOTS]
 
 
+def _is_slow_script(title: str, text: str) -> bool:
+    return bool(SLOW_SCRIPTS.search(title + text[:OPENING]))
+
+
 def _is_slow(corpus: Corpus, lot: int) -> bool:
-    columns = "analysis__version", Concat(Left("title", 20), Left("text", 50))
+    columns = "analysis__version", "title", Left("text", OPENING)
     sample, version = _documents(corpus, lot).values_list(*columns), corpus.lexicon.version
-    lacking = [opening for had, opening in sample.order_by("-sequence")[:SAMPLED] if had != version]
-    return any(map(SLOW_SCRIPTS.search, lacking)) or (bool(lacking) and encoding.is_on(corpus))
+    lacking = [texts for had, *texts in sample.order_by("-sequence")[:SAMPLED] if had != version]
+    return any(starmap(_is_slow_script, lacking)) or (bool(lacking) and encoding.is_on(corpus))
 
 
 def offer(corpus: Corpus, cursor: Cursor) -> None:
@@ -95,6 +101,8 @@ def analyse_lot(run: Run, lot: int, version: str) -> None:
         return
     batch = Batch.load(corpus, _documents(corpus, lot).order_by("sequence"))
     batch.is_suspect = run.job.lapses > 0
+    if not encoding.is_on(corpus):
+        batch.entries = [e for e in batch.entries if _is_slow_script(e.text.title, e.text.text)]
     analyse(batch)
     embed(batch)
     content = json.dumps(list(batch.analysed.items()), ensure_ascii=False).encode()

@@ -114,10 +114,12 @@ def show_life(**kwargs: Any) -> None:
 
 @worker_init.connect
 def warm_up(**kwargs: Any) -> None:
-    from catalog.jobs.queue import NETWORK
+    from catalog.jobs.queue import BULK, NETWORK
+    from engine import warmup
 
     os.nice(NICENESS)
-    if set(app.amqp.queues.consume_from) != {NETWORK}:  # its jobs need no engine
-        from engine.warmup import warm_up
-
-        warm_up()
+    queues = set(app.amqp.queues.consume_from)
+    if queues == {BULK}:
+        warmup.warm_up_search()
+    elif queues != {NETWORK}:  # its jobs need no engine
+        warmup.warm_up()

@@ -2,6 +2,7 @@
 
 import gc
 import os
+from importlib.metadata import distribution
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ from portal.folder import open_folder, secret_key
 gc.set_threshold(50_000)
 
 PACKAGE = Path(__file__).parent
+# As an installed app, django-ninja would be imported by every command.
+NINJA_FOLDER = Path(str(distribution("django-ninja").locate_file("ninja")))
 DATA_FOLDER = open_folder()
 PUBLIC_URL = os.environ.get("GALPI_URL", "").rstrip("/")
 MEANING_MODEL = os.environ.get("GALPI_MODEL") or (
@@ -71,7 +74,6 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "django_htmx",
-    "ninja",
     "treebeard",
 ]
 MIDDLEWARE = [
@@ -93,7 +95,8 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         # A wheel carries templates/ inside this package, where APP_DIRS finds it first.
-        "DIRS": [] if (PACKAGE / "templates").exists() else [PACKAGE.parent / "templates"],
+        "DIRS": [NINJA_FOLDER / "templates"]
+        + ([] if (PACKAGE / "templates").exists() else [PACKAGE.parent / "templates"]),
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": ["django.templatetags.i18n", "portal.pages.tags"],
@@ -106,6 +109,7 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
+STATICFILES_DIRS = [NINJA_FOLDER / "static"]
 WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -60,6 +60,8 @@ def make(
     made = Clustering(corpus=corpus, user=run.job.user, documents=len(ids), **fields)
     storing.keep(run, made, items, found)
     sampled = {item.id for item in items}
+    if kind == Kind.WHOLE:  # a copy may have become an original meanwhile
+        ids = scopes.originals(corpus, 0, sequence)
     rest = [pk for pk in ids if pk not in sampled]
     while not made.is_ready:
         for chunk in read(rest):

@@ -1,6 +1,7 @@
 """Running a job under a lease."""
 
 import logging
+import os
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -16,10 +17,11 @@ from django.utils.module_loading import import_string
 from catalog import outages
 from catalog.jobs.holders import holding, recover
 from catalog.jobs.models import Job, State
-from catalog.jobs.queue import startable
+from catalog.jobs.queue import BULK, LONG, startable
 
 LEASE = timedelta(seconds=20)
 RENEWAL = 4  # seconds
+GRACE = 2  # seconds in which a cancelled job may come to its next report
 RETRY = 1  # seconds between attempts on a database that is away
 POLL = 0.1  # seconds between looks at a job that another process runs
 
@@ -62,15 +64,19 @@ class Run:
             yield
             self.report()
 
-    def _renew(self, over: threading.Event) -> None:
+    def _renew(self, over: threading.Event, may_exit: bool) -> None:
+        """Nothing interrupts a kernel, so a worker that is stuck in one leaves, and is replaced."""
         while not over.wait(RENEWAL):
             with suppress(DatabaseError):  # the next beat tries again
-                self._held.update(lease_until=Now() + LEASE)
+                is_held = self._held.update(lease_until=Now() + LEASE)
+                if may_exit and not is_held and not over.wait(GRACE):
+                    os._exit(0)
             connection.close()
 
     def execute(self, is_patient: bool) -> None:
         over = threading.Event()
-        threading.Thread(target=self._renew, args=[over], daemon=True).start()
+        may_exit = is_patient and self.job.queue in (BULK, LONG)
+        threading.Thread(target=self._renew, args=[over, may_exit], daemon=True).start()
         end = partial(self._end, is_patient)
         try:
             import_string(self.job.function)(self, **self.job.arguments)

@@ -6,6 +6,7 @@ from typing import Any
 
 from csp.constants import SELF
 from csp.decorators import csp_update
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path, re_path
@@ -28,6 +29,13 @@ from portal.api import (
     topics,
 )
 
+
+class _Reference(Swagger):
+    """Ninja is no installed app, and would then load its page's scripts from a CDN."""
+
+    template_cdn = str(settings.NINJA_FOLDER / "templates" / Swagger.template)
+
+
 api = NinjaAPI(
     title="Galpi API",
     version="1",
@@ -35,7 +43,7 @@ api = NinjaAPI(
     urls_namespace="api",
     parser=bodies.JsonIn(),
     renderer=bodies.JsonOut(),
-    docs=Swagger({"validatorUrl": None, "defaultModelsExpandDepth": 0}),
+    docs=_Reference({"validatorUrl": None, "defaultModelsExpandDepth": 0}),
     docs_decorator=csp_update({"img-src": [SELF, "data:"]}),  # the icons in Swagger's style sheet
 )
 for kind, handler in errors.HANDLERS.items():
