@@ -121,7 +121,11 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-_EMBEDDED = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_FOLDER / "galpi.sqlite3")}
+_EMBEDDED = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": str(DATA_FOLDER / "galpi.sqlite3"),
+    "CONN_MAX_AGE": 600,
+}
 try:
     _given = os.environ.get("DATABASE_URL")
     DATABASES: dict[str, Any] = {
@@ -132,12 +136,13 @@ try:
 except ValueError:
     raise SystemExit("DATABASE_URL must look like postgres://user:password@host/name.") from None
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    _CACHE = 4096 if HAS_INDEXER else 65536  # kB for each thread, and a web server has many
     DATABASES["default"]["OPTIONS"] = {
         # A transaction that reads before it writes would otherwise fail at once when contended.
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
-        "PRAGMA cache_size=-65536; PRAGMA wal_autocheckpoint=8000",
+        f"PRAGMA cache_size=-{_CACHE}; PRAGMA wal_autocheckpoint=8000",
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
