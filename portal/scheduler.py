@@ -40,7 +40,8 @@ def _needs_training(corpus: Corpus) -> bool:
 
 def _needs_revisit(corpus: Corpus) -> bool:
     """As after an upgrade that changed the analyser."""
-    is_outdated = Cursor.objects.filter(corpus=corpus).exclude(setup=setup_of(corpus)).exists()
+    begun = Cursor.objects.filter(corpus=corpus, processed__gt=0)
+    is_outdated = begun.exclude(setup=setup_of(corpus)).exists()
     last = ADVANCE.jobs(corpus.pk).order_by("pk").last() if is_outdated else None
     return last is not None and last.state == State.DONE
 

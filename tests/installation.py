@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -26,6 +26,17 @@ def wait_for(condition, what):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.05)
     return value
+
+
+def processes_of(server):
+    """The command line of each living process of a server, by id."""
+    listing = subprocess.check_output(["ps", "-eo", "pid=,stat=,args=", "-ww"], text=True)
+    found = {}
+    for pid, state, command in (line.split(maxsplit=2) for line in listing.splitlines()):
+        with suppress(ProcessLookupError):
+            if os.getsid(int(pid)) == server.pid and state[0] != "Z":
+                found[int(pid)] = command
+    return found
 
 
 class Installation:
@@ -65,16 +76,20 @@ class Installation:
         assert status == 0, messages
         return [json.loads(line) for line in output.splitlines()]
 
+    def script(self, code):
+        """Python in Galpi's shell, where all models are imported."""
+        return self.run("shell", "--verbosity=0", "--command", code)
+
     def file(self, rows, name="rows.jsonl"):
         (self.folder / name).write_bytes(json_lines(rows))
         return self.folder / name
 
     @contextmanager
     def serving(self, *options):
-        """Until Ctrl-C. Gives the server's process, with its `url` and its one-time `link`."""
+        """Until Ctrl-C. Gives the server's process, with its `url`, `log` and one-time `link`."""
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
-        log = self.folder / "serve.log"
+        log = self.folder / f"serve-{port}.log"
         with log.open("w") as output:
             server = self.start(
                 "serve",
@@ -90,6 +105,7 @@ class Installation:
             assert server.poll() is None, log.read_text()
             link = re.search(r"http\S+/welcome/\S+", log.read_text())
             server.url, server.link = f"http://127.0.0.1:{port}", link and link[0]
+            server.log = log
             yield server
         finally:
             server.send_signal(signal.SIGINT)

@@ -65,6 +65,8 @@ class Command(Verb):
         name = "127.0.0.1" if host in EVERY_INTERFACE else f"[{host}]" if ":" in host else host
         hosts = os.environ.get("GALPI_HOSTS") or ("*" if host in EVERY_INTERFACE else name)
         with supervising({"GALPI_HOSTS": hosts}) as supervisor:
+            if only in ("worker", "scheduler") and rest["verbosity"]:
+                self.say(f"Galpi’s {only} is starting. Ctrl-C stops it.")
             if only == "scheduler":
                 from portal import scheduler
 
@@ -82,7 +84,7 @@ class Command(Verb):
                         "--without-heartbeat",
                     )
             if only is None:
-                supervisor.start("scheduler", "portal", "serve", "--only=scheduler")
+                supervisor.start("scheduler", "portal", "serve", "--only=scheduler", "-v0")
             if address:
                 supervisor.start("indexer", "portal", "serve", "--only=indexer")
                 supervisor.start(

@@ -1,0 +1,1 @@
+"""Tests that start servers. `make test-system` runs them."""
