@@ -106,6 +106,6 @@ def test_the_scheduler_sees_at_once_a_change_to_a_corpus_that_was_at_rest(desk, 
 
 
 def test_an_empty_corpus_gets_no_jobs_from_the_scheduler(desk, tick):
-    job = desk.advance()
+    desk.advance()
     tick()
-    assert list(Job.objects.all()) == [job]
+    assert not Job.objects.filter(state="waiting").exists()
