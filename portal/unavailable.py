@@ -17,8 +17,6 @@ logger = logging.getLogger(__name__)
 
 
 def _cause(error: Exception) -> str | None:
-    if isinstance(error, RedisError):
-        return _("Redis cannot be reached.")
     return str(error) if isinstance(error, NotReady) else outages.cause(error)
 
 
