@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed$(if $(EXTRAS),-$(EXTRAS))
 COMMA := ,
+SYSTEM := tests/system tests/browser tests/test_packaging.py
 
-.PHONY: install demo test lint benchmark
+.PHONY: install demo test test-system lint benchmark
 
 install: $(INSTALLED)
 
@@ -16,7 +17,10 @@ demo: install
 	$(BIN)/galpi serve --demo
 
 test: install
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(addprefix --ignore=,$(SYSTEM))
+
+test-system: install
+	$(BIN)/pytest $(SYSTEM)
 
 lint: install
 	$(BIN)/ruff check

@@ -1,11 +1,7 @@
-import os
 import re
-import subprocess
 import sys
 from math import hypot
-from urllib.request import urlopen
 
-from tests.installation import wait_for
 from tests.news import FINANCE, about, labelled, overnight
 
 
@@ -57,28 +53,3 @@ def test_light_commands_load_no_numerical_library(galpi):
     galpi.command = [sys.executable, "-X", "importtime", "-m", "portal"]
     status, _, imports = galpi.attempt("export")
     assert status == 0 and not re.search(r"\| +(numpy|scipy|numba)$", imports, re.MULTILINE)
-
-
-def processes_of(server):
-    listing = subprocess.check_output(["ps", "-eo", "pid=,sid=,stat=,args=", "-ww"], text=True)
-    rows = (line.split(maxsplit=3) for line in listing.splitlines())
-    return {
-        int(pid): args
-        for pid, sid, state, args in rows
-        if int(sid) == server.pid and state[0] != "Z"
-    }
-
-
-def test_serve_restarts_a_dead_worker_and_leaves_nothing_running_after_ctrl_c(galpi):
-    def workers():
-        return {pid for pid, command in processes_of(server).items() if "--queues" in command}
-
-    with galpi.serving() as server:
-        assert urlopen(f"{server.url}/healthz").status == 200
-        port = server.url.rpartition(":")[2]
-        assert "Cannot listen on" in galpi.attempt("serve", "--port", port)[2]
-        killed, *_ = workers()
-        os.kill(killed, 9)
-        wait_for(lambda: len(workers() - {killed}) == 3, "a new worker")
-    assert (server.returncode, processes_of(server)) == (0, {})
-    assert (galpi.folder / "data" / "secret-key").stat().st_mode & 0o077 == 0

@@ -23,7 +23,7 @@ def test_an_import_beside_the_server_sends_mail_and_calls_a_webhook(galpi):
             "GALPI_ALLOWED_NETWORKS": "127.0.0.1/32",
         }
         with galpi.serving():
-            galpi.run("shell", "--verbosity=0", "-c", SUBSCRIBE % receiver.url)
+            galpi.script(SUBSCRIBE % receiver.url)
             galpi.run("import", galpi.file([{"id": "strike", "text": STRIKE}]))
             wait_for(lambda: box.mails and receiver.requests, "the alerts")
     assert [mail["From"] for mail in box.mails] == ["News <news@example.org>"]
