@@ -8,6 +8,7 @@ from itertools import product
 
 from tantivy import Occur, Query
 
+from engine.search import limits
 from engine.search import query as syntax
 from engine.search.highlight import Wanted
 from engine.search.index import SCHEMA, all_of, any_of, between, having, pieces
@@ -59,8 +60,13 @@ class Evaluator:
         self._categories: Categories = _no_categories
 
     def parse(self, text: str) -> Node:
+        syntax.check_length(text)  # first, as composing a long run of accents is quadratic
         text = compose(text)
         return syntax.parse(text, (name.span() for name in self.analyser.names.find(text)))
+
+    def check(self, *texts: str) -> None:
+        """Refuse what is newly typed, if it asks for too much in all."""
+        limits.check(All(tuple(map(self.parse, texts))))
 
     def matching(
         self, text: str, categories: Categories = _no_categories, added: Added | None = None
@@ -190,6 +196,7 @@ class Evaluator:
 
     def _near(self, near: Near, wanted: Wanted) -> Query:
         field = "title" if "title" in (near.left.field, near.right.field) else "text"
-        sides = self._spellings(near.left, wanted), self._spellings(near.right, wanted)
+        spelled = (self._spellings(side, wanted) for side in (near.left, near.right))
+        sides = [list(filter(self._occurs, ways)) if ways[1:] else ways for ways in spelled]
         orders = [order for pair in product(*sides) for order in (pair, pair[::-1])]
         return any_of(query for a, b in orders for query in _apart(field, a, b, near.distance))

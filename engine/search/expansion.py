@@ -36,6 +36,7 @@ def related_to(
 
 def expansion(searcher: Searcher, text: str, measure: str) -> Added:
     """For the rarest bare words of a query, the words most related to each."""
+    searcher.evaluator.check(text)
     bare = set(bare_words(searcher.evaluator.parse(text)))
     words = filter(bare.__contains__, telling_words(searcher, text))
     queries = {word: searcher.evaluator.unmarked(Words(word)) for word in words}

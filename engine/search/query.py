@@ -68,10 +68,14 @@ _TOKEN = re.compile(
 )
 
 
-def parse(text: str, names: Iterable[tuple[int, int]] = ()) -> Node:
-    """`names` are the spans of names in the text; each counts as one word, spaces and all."""
+def check_length(text: str) -> None:
     if len(text) > LONGEST_QUERY:
         raise QueryError(f"The query is longer than {LONGEST_QUERY:,} characters.")
+
+
+def parse(text: str, names: Iterable[tuple[int, int]] = ()) -> Node:
+    """`names` are the spans of names in the text; each counts as one word, spaces and all."""
+    check_length(text)
     for start, end in names:
         text = text[:start] + re.sub(r"\s", "\0", text[start:end]) + text[end:]
     parser = _Parser(

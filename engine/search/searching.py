@@ -52,8 +52,10 @@ class Searcher(ABC):
         return "evaluator" in vars(self)
 
     def matching(self, text: str, *limits: Query, added: Added | None = None) -> Query:
-        words = [self.evaluator.matching(text, self.categories, added)] if text.strip() else []
-        return all_of([*words, *limits])
+        if not text.strip():
+            return all_of(limits)
+        self.evaluator.check(text)
+        return all_of([self.evaluator.matching(text, self.categories, added), *limits])
 
     def search(
         self,

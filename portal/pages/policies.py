@@ -92,6 +92,7 @@ def _preview(finder: Finder, form: PolicyForm, category: int) -> dict[str, Any]:
     queries = {}
     for name in ("include", "exclude"):
         try:
+            finder.evaluator.check(getattr(form.instance, name))
             queries[name] = rule_query(finder, getattr(form.instance, name))
         except QueryError as error:
             form.add_error(name, str(error))

@@ -18,6 +18,7 @@ NEIGHBOURS, DOCUMENTS = 15, 5
 def _word(finder: Finder, text: str) -> str:
     """Empty unless the text is one word or one phrase."""
     try:
+        finder.evaluator.check(text)
         node = finder.evaluator.parse(text)
     except QueryError:
         return ""

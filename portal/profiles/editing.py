@@ -26,17 +26,24 @@ TUNING = ("options", "pinned", "struck", "is_paused")
 RANKED = 1000  # the newest unread matches, which are ranked again after a vote
 
 
-def bind(profile: Profile, complain: Callable[[str, QueryError], object] | None = None) -> None:
+def bind(
+    profile: Profile,
+    complain: Callable[[str, QueryError], object] | None = None,
+    is_typed: bool = True,
+) -> None:
     """Check its queries, and note the categories that they name."""
     finder, known, profile.categories = Finder(profile.corpus), profile.categories, {}
 
     def named(name: str) -> list[int]:
         return profile.categories.setdefault(name, known.get(name) or finder.categories(name))
 
-    texts = [("exclusions", text) for text in exclusions_of(profile.exclusions)]
-    for field, text in [("query", profile.query), *texts]:
+    fields = {"query": [profile.query], "exclusions": exclusions_of(profile.exclusions)}
+    for field, texts in fields.items():
         try:
-            finder.evaluator.matching(text, named)
+            if is_typed:
+                finder.evaluator.check(*texts)
+            for text in texts:
+                finder.evaluator.matching(text, named)
         except QueryError as error:
             if not complain:
                 raise
@@ -45,7 +52,7 @@ def bind(profile: Profile, complain: Callable[[str, QueryError], object] | None 
 
 def save(profile: Profile) -> None:
     """Save a profile and fill its inbox from the past. Raises `QueryError` for a bad query."""
-    bind(profile)
+    bind(profile, is_typed=False)
     before = Profile.objects.filter(pk=profile.pk).values(*DEFINITION, *TUNING).first() or {}
     changed = {n for n in (*DEFINITION, *TUNING) if before.get(n) != getattr(profile, n)}
     if before:

@@ -75,6 +75,7 @@ def load(corpus: Corpus, user: Any, file: bytes) -> tuple[Profile, list[str]]:
         raise Refused(_("This corpus has none of the documents or categories that define it."))
     try:
         profile.clean_fields(["categories", "options", "pinned", "struck"])
+        editing.bind(profile)
         editing.create(profile, votes, subjects)
     except ValidationError as error:
         field, (problem, *_rest) = next(iter(error.message_dict.items()))
