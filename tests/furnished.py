@@ -32,6 +32,8 @@ from tests.desk import Desk
 from tests.news import json_lines, labelled, overnight
 from tests.routes import ROUTES
 
+# A formula, which also leaves an attribute in either quotes, a title and a text area.
+MARKUP = """=1' xss='" xss="</title></textarea><xss>"""
 QUERY = "dockers OR port OR bank OR team OR solar OR 태양광 OR 光伏 OR солнечная"
 
 
@@ -151,6 +153,7 @@ class Furnished(Desk):
             definition = {"query": f"{QUERY} OR «{name}»", "exclusions": f"«{mark} nothing»"}
             profile = Profile(corpus=self.corpus, user=user, name=name, **definition)
             profile.description = f"{name} and dockers on strike"
+            profile.examples = [self.lead.pk]
             editing.save(profile)
             briefing = choosing.start(self.corpus, user)
             tokens.issue(user, name)
@@ -161,7 +164,7 @@ class Furnished(Desk):
             profile.votes.model(profile=profile, document=one, is_relevant=False)
             for one in documents[: self.size]
         )
-        voting.vote(profile, self.lead, "yes")
+        voting.vote(profile, self.document(self.marked("more")), "yes")
         item = choosing.add(self.corpus, user, self.lead.report.event)
         briefing.items.update(note=name)
         self.corpus.briefings.filter(pk=briefing.pk).update(title=name, introduction=name)
@@ -170,7 +173,7 @@ class Furnished(Desk):
             for kind in (Kind.FEED, Kind.MAIL)
         }
         for channel in channels.values():
-            for match in profile.matches.all():
+            for match in profile.matches.firm():
                 channel.alerts.create(document_id=match.document_id, is_waiting=False)
         scope = {"q": f"{QUERY} OR «{name}»"}
         part = finish(starting.start(user, self.corpus, {"clusters": 2}, scope, name))

@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from catalog import rows
 from catalog.clusters.models import OUTLIERS, Cluster, Clustering, Placement
@@ -58,13 +59,20 @@ class Outline:
     def sample(self, position: int | None, share: float) -> QuerySet[Placement]:
         return self.members(position).filter(lot__lt=share * LOTS).order_by()
 
+    def closest(self, leaves: list[int], most: int) -> list[list[int]]:
+        """For each leaf, its most typical documents. A subquery apiece reads only those."""
+        tops = [Q(pk__in=self.members(at).values("pk")[:most]) for at in leaves]
+        found: dict[int | None, list[int]] = {at: [] for at in leaves}
+        chosen = Placement.objects.filter(reduce(or_, tops, Q(pk__in=[])))
+        for leaf, pk in chosen.order_by("-closeness", "-pk").values_list("leaf", "document"):
+            found[leaf].append(pk)
+        return [found[at] for at in leaves]
+
     def typical(self, position: int | None, most: int) -> list[int]:
         """Documents from its largest leaves in turn."""
         leaves = sorted(self.leaves(position), key=lambda at: -self.sizes[at])[:most]
         share = -(-most // max(len(leaves), 1))
-        ranked = [
-            list(self.members(at).values_list("document", flat=True)[:share]) for at in leaves
-        ]
+        ranked = self.closest(leaves, share)
         return [some[at] for at in range(share) for some in ranked if at < len(some)][:most]
 
     def exported(self, documents: Iterable[int]) -> dict[int, dict[str, Any]]:

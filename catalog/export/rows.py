@@ -1,6 +1,6 @@
 """A corpus as rows that import again with the same documents and labels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from django.db.models import F
@@ -21,14 +21,18 @@ def id_of(key: str | None, is_number: bool) -> str | int | None:
     return int(key) if key and is_number else key
 
 
-def ids_of(documents: list[int]) -> list[str | int | None]:
-    found = {
+def ids_by_pk(documents: Iterable[int]) -> dict[int, str | int | None]:
+    return {
         pk: id_of(key, is_number)
         for chunk in chunked(documents)
         for pk, key, is_number in Document.objects.filter(pk__in=chunk).values_list(
             "pk", "key", "key_is_number"
         )
     }
+
+
+def ids_of(documents: list[int]) -> list[str | int | None]:
+    found = ids_by_pk(documents)
     return [found[pk] for pk in documents if pk in found]
 
 

@@ -1,5 +1,7 @@
 """The Django admin: users, corpora and category trees, under the portal's access rules."""
 
+from typing import Any
+
 from allauth.account.decorators import secure_admin_login
 from django.contrib.admin import AdminSite
 from django.contrib.auth.admin import UserAdmin
@@ -12,6 +14,8 @@ from catalog.taxonomy.models import Category
 from portal.accounts.models import User
 from portal.admin.categories import CategoryAdmin
 from portal.admin.corpora import CorpusAdmin
+from portal.briefings.models import Briefing
+from portal.profiles.models import Profile
 
 
 class Site(AdminSite):
@@ -29,6 +33,15 @@ class PeopleAdmin(UserAdmin):
     fieldsets = [(None, {"fields": ["username", "password", "email", "is_active", "is_superuser"]})]
     list_display = ["username", "email", "is_active", "is_superuser"]
     list_filter = ["is_active", "is_superuser"]
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Counts, where Django would list every match and vote of their profiles."""
+        counts = {
+            _("users"): len(objs),
+            _("profiles"): Profile.objects.filter(user__in=objs).count(),
+            _("briefings"): Briefing.objects.filter(user__in=objs).count(),
+        }
+        return list(map(str, objs)), counts, set(), []
 
 
 site = Site()

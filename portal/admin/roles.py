@@ -14,10 +14,13 @@ class ByRole:
     role: Role
 
     def _allows(self, request: HttpRequest, obj: Any = None) -> bool:
-        corpora = corpora_of(request.user, self.role)
-        if obj is None:
-            return runs_the_site(request.user) or corpora.exists()
-        return corpora.filter(pk=getattr(obj, "corpus_id", obj.pk)).exists()
+        if runs_the_site(request.user):
+            return True
+        known = vars(request).setdefault("corpora_by_role", {})  # a list asks for each of its rows
+        if self.role not in known:
+            known[self.role] = set(corpora_of(request.user, self.role).values_list("pk", flat=True))
+        corpora = known[self.role]
+        return bool(corpora) if obj is None else getattr(obj, "corpus_id", obj.pk) in corpora
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return self._allows(request)

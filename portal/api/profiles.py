@@ -3,10 +3,11 @@
 from typing import Annotated, Any, NoReturn
 
 from django.core.exceptions import ValidationError
+from django.db.models import Prefetch, prefetch_related_objects
 from ninja import Query
 from pydantic import BaseModel, Field
 
-from catalog.export.rows import ids_of
+from catalog.export.rows import ids_by_pk
 from catalog.taxonomy.tree import Tree
 from engine.filtering.settings import Settings
 from engine.options import BadSetting, checked, describe
@@ -57,7 +58,7 @@ class Definition(Given):
 
     name: Annotated[str, Field(max_length=100), STORABLE] = ""
     description: Lines = Field("", description="In plain words, with a line for each interest.")
-    query: Lines = Field("", description="Whatever matches it is delivered.")
+    query: Text = Field("", description="Whatever matches it is delivered.")
     exclusions: Lines = Field("", description="Words or queries, one to a line.")
     examples: list[Reference] = Field([], max_length=defining.MOST_EXAMPLES)
     categories: list[Reference] = Field([], description="Ids or paths.")
@@ -80,15 +81,22 @@ def _readable(request: Call) -> Any:
     return models.Profile.objects.visible_to(request.user).filter(corpus=request.corpus)
 
 
-def _described(request: Call, tree: Tree, profile: models.Profile) -> dict[str, Any]:
-    readers = profile.shared_with.order_by("username") if profile.user == request.user else []
-    return vars(profile) | {
-        "owner": profile.user.username,
-        "examples": ids_of(profile.examples),
-        "categories": [tree.paths[pk] for pk in map(tree.current, profile.subjects) if pk],
-        "follows_a_story": bool(profile.followed),
-        "shared_with": [reader.username for reader in readers],
-    }
+def _described(request: Call, profiles: list[models.Profile]) -> list[dict[str, Any]]:
+    stories = Prefetch("story", models.Story.objects.defer("tracker"))
+    prefetch_related_objects(profiles, "user", "shared_with", stories)
+    tree, ids = Tree(request.corpus), ids_by_pk({pk for one in profiles for pk in one.examples})
+
+    def described(profile: models.Profile) -> dict[str, Any]:
+        readers = profile.shared_with.all() if profile.user == request.user else []
+        return vars(profile) | {
+            "owner": profile.user.username,
+            "examples": [ids[pk] for pk in profile.examples if pk in ids],
+            "categories": [tree.paths[pk] for pk in map(tree.current, profile.subjects) if pk],
+            "follows_a_story": bool(profile.followed),
+            "shared_with": sorted(reader.username for reader in readers),
+        }
+
+    return list(map(described, profiles))
 
 
 def _refuse(field: str, error: Exception) -> NoReturn:
@@ -117,13 +125,13 @@ def _define(request: Call, profile: models.Profile, given: Definition) -> dict[s
     editing.save(profile)
     if "shared_with" in named:
         profile.shared_with.set(readers)
-    return _described(request, tree, profile)
+    return _described(request, [profile])[0]
 
 
 @router.get("/profiles", auth=READER, response=Page[Profile])
 def list_profiles(request: Call, paging: Query[Paging]) -> Any:
-    (found, cursor), tree = paging.ordered(request, _readable(request), "pk"), Tree(request.corpus)
-    return {"items": [_described(request, tree, profile) for profile in found], "next": cursor}
+    found, cursor = paging.ordered(request, _readable(request), "pk")
+    return {"items": _described(request, found), "next": cursor}
 
 
 @router.post("/profiles", auth=READER, response={201: Profile})
@@ -134,7 +142,7 @@ def create_profile(request: Call, given: Definition) -> Any:
 
 @router.get("/profiles/{profile}", auth=READER, response=Profile)
 def get_profile(request: Call, profile: Number) -> Any:
-    return _described(request, Tree(request.corpus), visible(request, profile))
+    return _described(request, [visible(request, profile)])[0]
 
 
 @router.patch("/profiles/{profile}", auth=READER, response=Profile)

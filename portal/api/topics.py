@@ -7,7 +7,6 @@ from ninja import Query
 from pydantic import BaseModel, Field
 
 from catalog.export.rows import id_of
-from catalog.rows import among
 from catalog.search.finding import Finder
 from catalog.topics import editing
 from catalog.topics.ranking import largest_events, ranked
@@ -37,24 +36,27 @@ class Event(Topic):
     topic: int
 
 
-def _described(finder: Finder, level: str, group: Any) -> dict[str, Any]:
-    originals = all_of([having(level, group.pk), having("is_copy", 0)])
-    earliest = among(finder.reader.find(originals, 1, "oldest").values())
-    first = finder.corpus.documents.filter(pk__in=earliest).defer("text").first()
-    sources = finder.reader.variety(originals, "is_copy", "source", 1).get(0, (0, 0))[1]
-    return {
-        "id": group.pk,
-        "topic": getattr(group, "topic_id", None),
-        "title": group.title or (first.title if first else ""),
-        "first_story": first and id_of(first.key, first.key_is_number),
-        "reports": finder.reader.count(originals),
-        "sources": sources,
-    }
+def _described(finder: Finder, level: str, groups: list[Any]) -> list[dict[str, Any]]:
+    reader = finder.reader
+    scopes = [all_of([having(level, group.pk), having("is_copy", 0)]) for group in groups]
+    earliest = [next(iter(reader.find(scope, 1, "oldest").values()), 0) for scope in scopes]
+    firsts = finder.corpus.documents.defer("text").in_bulk(earliest)
+    return [
+        {
+            "id": group.pk,
+            "topic": getattr(group, "topic_id", None),
+            "title": group.title or (first.title if first else ""),
+            "first_story": first and id_of(first.key, first.key_is_number),
+            "reports": reader.count(scope),
+            "sources": reader.variety(scope, "is_copy", "source", 1).get(0, (0, 0))[1],
+        }
+        for group, scope, first in zip(groups, scopes, map(firsts.get, earliest), strict=True)
+    ]
 
 
 def _page(finder: Finder, level: str, groups: Any, ids: list[int], cursor: str | None) -> Any:
     found = groups.in_bulk(ids)
-    items = [_described(finder, level, found[pk]) for pk in ids if pk in found]
+    items = _described(finder, level, [found[pk] for pk in ids if pk in found])
     return {"items": items, "next": cursor}
 
 
@@ -70,7 +72,7 @@ def list_events(request: Call, given: Query[Groups]) -> Any:
 def get_event(request: Call, event: Number) -> Any:
     """The id of a merged event leads to the one that it joined."""
     found = editing.current(one(request.corpus.events, "event", pk=event))
-    return _described(Finder(request.corpus), "event", found)
+    return _described(Finder(request.corpus), "event", [found])[0]
 
 
 @router.get("/topics", auth=ANYONE, response=Page[Topic])
@@ -87,4 +89,4 @@ def list_topics(request: Call, given: Query[Groups]) -> Any:
 def get_topic(request: Call, topic: Number) -> Any:
     """The id of a merged topic leads to the one that it joined."""
     found = editing.current(one(request.corpus.topics, "topic", pk=topic))
-    return _described(Finder(request.corpus), "topic", found)
+    return _described(Finder(request.corpus), "topic", [found])[0]

@@ -35,7 +35,7 @@ def cluster_of(request: HttpRequest, corpus: Corpus, pk: int, number: int) -> Cl
 
 def _listed(outline: Outline, finder: Finder, clusters: list[Cluster]) -> list[tuple[Any, ...]]:
     largest = [max(outline.leaves(one.position), key=outline.sizes.__getitem__) for one in clusters]
-    typical = [outline.typical(leaf, TYPICAL) for leaf in largest]
+    typical = outline.closest(largest, TYPICAL)
     card = {one.id: one for one in cards(finder, (pk for ids in typical for pk in ids))}
     return [
         (one, outline.sizes[one.position], [card[pk] for pk in ids if pk in card])
