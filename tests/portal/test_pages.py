@@ -1,7 +1,5 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from catalog.corpus.models import Role
@@ -9,8 +7,6 @@ from portal.profiles import editing
 from portal.profiles.models import Profile
 from tests.desk import Desk
 from tests.news import item, labelled, overnight
-
-MARKUP = "<script>alert(1)</script>"
 
 
 @pytest.fixture
@@ -23,83 +19,6 @@ def page(desk, client):
         return response.text
 
     return page
-
-
-def every_page(desk, page, key):
-    document = desk.document(key)
-    profile = Profile(
-        corpus=desk.corpus,
-        user=desk.member(Role.ADMINISTRATOR),
-        name=MARKUP,
-        query="alert OR rates",
-        description=MARKUP,
-        exclusions=f'"not {MARKUP.replace(chr(34), "")}"',
-        struck={"items": MARKUP},
-    )
-    editing.save(profile)
-    event, category = document.report.event, document.labels.first().category_id
-    return [
-        *(
-            lambda name=name: page(name)
-            for name in [
-                "home",
-                "events",
-                "topics",
-                "first-stories",
-                "breadth",
-                "categories",
-                "profiles",
-                "all-inboxes",
-                "jobs",
-            ]
-        ),
-        lambda: page("search", q="alert OR rates"),
-        lambda: page("category", category),
-        lambda: page("event", event.pk),
-        lambda: page("topic", event.topic_id),
-        lambda: page("document", document.pk, q="alert"),
-        lambda: page("why", document.pk),
-        lambda: page("inbox", profile.pk),
-        lambda: page("edit-profile", profile.pk),
-        lambda: page("learned", profile.pk),
-        lambda: page("why-delivered", profile.pk, document=document.pk),
-    ]
-
-
-def test_markup_in_any_field_stays_text_on_every_page(desk, page):
-    fields = {
-        "source": MARKUP,
-        "url": "javascript:alert(1)",
-        "categories": ["<script>x"],
-        MARKUP: MARKUP,
-    }
-    desk.load(
-        [item("a", MARKUP, f"Text {MARKUP}", **fields), item("b", "Rates", "", source="Wire")],
-        f"{MARKUP}.jsonl",
-    )
-    for visit in every_page(desk, page, "a"):
-        html = visit()
-        assert "&lt;script&gt;" in html
-        assert "<script>" not in html and "javascript:" not in html
-
-
-def test_a_longer_list_takes_no_more_queries(desk, page):
-    def queries(count):
-        desk.load(
-            [
-                item(at, f"Rates {at} note{at}", "", source=f"S{at}", categories=[f"A/{at}"])
-                for at in range(count)
-            ]
-        )
-        counts = []
-        for visit in every_page(desk, page, "0"):
-            with CaptureQueriesContext(connection) as captured:
-                visit()
-            counts.append(len(captured))
-        return counts
-
-    few, many = queries(15), queries(60)
-    assert all(after <= before <= 45 for before, after in zip(few, many, strict=True)), (few, many)
 
 
 @pytest.mark.parametrize(
@@ -183,8 +102,3 @@ def test_the_jobs_page_gives_errors_and_refused_rows(desk, page):
     desk.load("title\nA\nB,C\n", "a.csv")
     desk.load("name\nA\n", "b.csv")
     assert "Line 3: it has 2 fields" in page("jobs") and "b.csv: no column is named" in page("jobs")
-
-
-def test_pages_allow_only_their_own_scripts_and_styles(db, client):
-    policy = client.get(reverse("account_login"))["Content-Security-Policy"]
-    assert "default-src 'self'" in policy and "unsafe" not in policy

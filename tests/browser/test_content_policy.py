@@ -1,0 +1,29 @@
+import pytest
+
+from portal.accounts.models import User
+from tests.furnished import MARKUP, Furnished
+from tests.visitor import Visitor
+
+
+@pytest.fixture
+def tour(live_server, settings):
+    """A session's cookie, and the address of every page. Django cannot run inside Playwright."""
+    site = Furnished(mark=MARKUP)
+    User.objects.filter(pk=site.owner.pk).update(is_superuser=True)
+    visitor = Visitor(site.owner, site.ids_of(site.owner))
+    addresses = [site.address("clustering", view=view) for view in ("map", "dendrogram")]
+    for name, answer in visitor.everything():
+        if answer.status_code == 200 and "text/html" in answer["Content-Type"]:
+            addresses.append(site.address(name))
+    name = settings.SESSION_COOKIE_NAME
+    cookie = {"name": name, "value": visitor.client.cookies[name].value, "url": live_server.url}
+    return cookie, [live_server.url + address for address in addresses]
+
+
+def test_no_page_breaks_the_policy_or_runs_what_people_wrote(tour, page):
+    cookie, addresses = tour
+    page.context.add_cookies([cookie])
+    assert len(addresses) > 70
+    for address in addresses:
+        assert page.goto(address).status == 200 and page.url == address
+        assert not page.locator("xss, [xss], [href^='javascript:']").count(), address
