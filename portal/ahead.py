@@ -18,7 +18,7 @@ from catalog.corpus import blobs, changelog
 from catalog.corpus.batch import Batch, analyse
 from catalog.corpus.models import Corpus, Cursor, Document
 from catalog.jobs.models import Job
-from catalog.jobs.queue import BULK, Task
+from catalog.jobs.queue import BULK, Task, give_way
 from catalog.jobs.running import Run, finish
 from catalog.meaning import encoding
 from catalog.meaning.embedding import embed
@@ -115,7 +115,9 @@ def collect(run: Run, batch: Batch) -> None:
     corpus, lots = batch.corpus, {str(_lot_of(entry.sequence)) for entry in batch.entries}
     jobs = ANALYSE.jobs(corpus.pk).filter(lane__in=lots, arguments__version=corpus.lexicon.version)
     for job in jobs.order_by("pk"):
-        finish(job)
+        if job.is_active:
+            finish(job)
+            give_way(run.job)
+            run.report()
         for sequence, one in json.loads(blobs.read(corpus, _blob(job.arguments["lot"])) or "[]"):
             batch.analysed[sequence] = one if isinstance(one, str) else Tokens(*one)
-        run.report()

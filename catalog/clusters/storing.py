@@ -6,7 +6,7 @@ from django.db.models import Max
 
 from catalog import rows
 from catalog.clusters import placing, scopes
-from catalog.clusters.models import Cluster, Clustering, Kind
+from catalog.clusters.models import Cluster, Clustering, Kind, Placement
 from catalog.corpus import blobs
 from catalog.jobs.running import Run
 from engine.cluster.heirs import survivors
@@ -130,6 +130,10 @@ def prune(made: Clustering, kept: int) -> None:
 
 
 def remove(clustering: Clustering) -> None:
+    """A chunk at a time, so that other writers get their turn. The next job finishes it."""
+    Clustering.objects.filter(pk=clustering.pk).update(is_ready=False)
+    while ids := list(clustering.placements.values_list("pk", flat=True)[: rows.CHUNK]):
+        Placement.objects.filter(pk__in=rows.among(ids)).delete()
     for part in placing.PARTS:
         blobs.delete(clustering.corpus, clustering.blob(part))
     clustering.delete()

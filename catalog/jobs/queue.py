@@ -64,7 +64,7 @@ def startable() -> QuerySet[Job]:
 
 
 def give_way(job: Job) -> bool:
-    """Put a running job back behind those that wait for its worker, if any do. It must return."""
+    """Put a running job back behind those that wait for its worker, if any do. It then stops."""
     if not startable().filter(queue=job.queue, sent__isnull=False).exists():
         return False
     held = Job.objects.filter(pk=job.pk, holder=job.holder, state=State.RUNNING)

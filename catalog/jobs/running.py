@@ -82,6 +82,9 @@ class Run:
             import_string(self.job.function)(self, **self.job.arguments)
         except Stopped:
             pass
+        except Interrupted as error:  # in a job that this one was running
+            end(state=State.WAITING, sent=Now(), error=str(error))
+            raise
         except JobError as error:
             end(state=State.FAILED, finished=Now(), error=str(error))
         except Exception as error:

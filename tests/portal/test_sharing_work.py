@@ -1,7 +1,9 @@
 """Work that is spread over workers, and work that passes other work."""
 
+import errno
 import random
 from datetime import date, timedelta
+from unittest.mock import patch
 
 import pytest
 from django.utils import timezone
@@ -10,7 +12,7 @@ from catalog.corpus import order
 from catalog.corpus.models import Role
 from catalog.intake.direct import store_rows
 from catalog.jobs.queue import startable
-from catalog.jobs.running import finish, run
+from catalog.jobs.running import Interrupted, finish, run
 from engine.text.analysis import Analyser
 from portal import pipeline, sample
 from portal.ahead import ANALYSE
@@ -67,6 +69,14 @@ def test_tokens_made_before_an_edit_or_a_new_stop_word_are_not_used(desk):
     calm = Desk("calm", stop_words=desk.corpus.stop_words)
     calm.load([*NEWS, edit])
     assert outcome(desk.corpus)["terms"] == outcome(calm.corpus)["terms"]
+
+
+def test_a_full_disk_while_the_cursor_works_on_a_lot_loses_nothing(desk):
+    run_job(desk.start(NEWS), advance=False)
+    job = pipeline.ADVANCE.jobs(desk.corpus.pk).get()
+    with patch("catalog.corpus.blobs.write", side_effect=OSError(errno.ENOSPC, "No space")):
+        pytest.raises(Interrupted, run, job.pk)
+    assert finish(job).state == "done" and outcome(desk.corpus) == loaded("calm", NEWS)
 
 
 def test_english_is_not_handed_around_and_people_see_no_lots(desk, client):

@@ -29,23 +29,23 @@ def work(one, other, rows):
     other.settle()
     firsts = {row["source"][:2]: row for row in rows[::-1]}  # of each language
     definitions = [{"examples": [row["id"]]} for row in firsts.values()]
-    definitions += [{"categories": ["Section 2"]}, {"query": "dockers"}]
+    definitions += [{"categories": ["Section 2"]}, {"query": "Quixwyth"}]
     profiles = [other("POST", "profiles", given)["id"] for given in definitions]
     other.upload(rows[2000:2700])
     other.settle()
-    one("POST", "documents", {"documents": [item("strike", "Dockers", STRIKE, "2022-01-03")]})
+    one("POST", "documents", {"documents": [item("strike", "Quixwyth", STRIKE, "2022-01-03")]})
     one.settle()
-    assert found("Halvern") == ["strike"]
+    assert found("Quixwyth") == ["strike"]
 
     former = [f'"{row["title"]}"' for row in rows if row["id"] in (EDITED, DELETED)]
     before = [one.search(query) for query in former]
     assert all(before) and list(map(found, former)) == before
-    other("PATCH", f"documents/{EDITED}", {"title": "Halvern", "text": "The dockers are back."})
+    other("PATCH", f"documents/{EDITED}", {"title": "Quixwyth", "text": "The dockers are back."})
     other.settle()
-    assert found("Halvern") == [EDITED, "strike"]
+    assert found("Quixwyth") == [EDITED, "strike"]
     one("DELETE", "documents/strike")
     other("DELETE", f"documents/{DELETED}")
-    assert found("Halvern") == [EDITED]
+    assert found("Quixwyth") == [EDITED]
     assert {EDITED, DELETED}.isdisjoint(pk for query in former for pk in found(query))
     return without_ids(one.every("documents")), list(map(other.inbox, profiles))
 
