@@ -153,7 +153,7 @@ class Furnished(Desk):
             definition = {"query": f"{QUERY} OR «{name}»", "exclusions": f"«{mark} nothing»"}
             profile = Profile(corpus=self.corpus, user=user, name=name, **definition)
             profile.description = f"{name} and dockers on strike"
-            profile.examples = [self.lead.pk]
+            profile.examples = [self.document(self.marked("f-0")).pk]
             editing.save(profile)
             briefing = choosing.start(self.corpus, user)
             tokens.issue(user, name)

@@ -3,6 +3,7 @@
 Stored profiles and rules are not held to this, so that a tighter limit never stops a pipeline.
 """
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -10,6 +11,7 @@ from engine.search.query import All, Near, Node, Not, Period, QueryError, Some, 
 
 MOST_WORDS, MOST_PREFIXES = 500, 50
 MOST_GAPS = 1000  # that all the NEARs of a query try, each of them a search for two phrases
+SHORT_PAIR = 4  # words; a longer pair counts as several
 
 _UNSPACED = "\u3040-\u9fff가-힣"
 _WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|[^\W_{_UNSPACED}]+")
@@ -37,7 +39,8 @@ def _gaps(near: Near) -> int:
     """Between two different single words the index tries every gap at once."""
     left, right = near.left.text, near.right.text
     is_simple = left != right and _SIMPLE.fullmatch(left) and _SIMPLE.fullmatch(right)
-    return 1 if is_simple else near.distance + 1
+    length = math.ceil((_size(near.left) + _size(near.right)) / SHORT_PAIR)
+    return 1 if is_simple else (near.distance + 1) * length
 
 
 def check(node: Node) -> None:

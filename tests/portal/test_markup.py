@@ -78,6 +78,11 @@ def of_type(answers, ending):
     return found
 
 
+@pytest.mark.parametrize("place", ["{}", "<a title='{}'>", '<a title="{}">', "<title>{}</title>"])
+def test_the_markup_would_be_noticed_wherever_it_was_not_escaped(place):
+    assert Inspector(place.format(MARKUP)).flaws
+
+
 def test_no_page_or_chart_turns_text_into_markup(answers):
     pages = [(name, body.decode()) for name, body in of_type(answers, "html")]
     assert [(name, flaws) for name, html in pages if (flaws := Inspector(html).flaws)] == []

@@ -82,6 +82,12 @@ def test_words_count_however_they_are_joined(query):
         check(parse(query))
 
 
+def test_near_between_long_phrases_counts_by_their_length():
+    phrase = '"' + "the " * 200 + '"'
+    with pytest.raises(QueryError, match="too much to try"):
+        check(parse(f"{phrase} NEAR/50 {phrase}"))
+
+
 def test_a_researchers_long_query_is_within_the_limits():
     near = f"{choices('a{}', 20)} NEAR/100 {choices('b{}', 20)}"
     check(parse(f"{choices('firm{}', 400)} {choices('port{}*', 47)} {near} 美* 삼* source:r*"))
