@@ -1,4 +1,4 @@
-"""The answer while the database, Redis or the search index is away, or the disk is full."""
+"""The answer while the database or the search index is away, or the disk is full."""
 
 import logging
 

@@ -14,9 +14,9 @@ def test_serve_restarts_a_dead_worker_and_leaves_nothing_running_after_ctrl_c(ga
         assert urlopen(f"{server.url}/healthz").status == 200
         port = server.url.rpartition(":")[2]
         assert "Cannot listen on" in galpi.attempt("serve", "--port", port)[2]
-        killed, *_ = workers()
+        killed, *others = workers()
         os.kill(killed, 9)
-        wait_for(lambda: len(workers() - {killed}) == 3, "a new worker")
+        wait_for(lambda: workers() - {killed, *others}, "a new worker")
     assert (server.returncode, processes_of(server)) == (0, {})
     assert (galpi.folder / "data" / "secret-key").stat().st_mode & 0o077 == 0
 
