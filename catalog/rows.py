@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.db.models.expressions import RawSQL
 
 Item = TypeVar("Item")
@@ -22,6 +22,15 @@ def chunked(items: Iterable[Item], size: int = CHUNK) -> Iterator[list[Item]]:
 def among(ids: Iterable[int]) -> RawSQL:
     """For an `__in` look-up. Django would spend 5 µs on each id, and SQLite limits their number."""
     return RawSQL(",".join(map(str, map(int, ids))) or "NULL", [])
+
+
+class MoreThan(int):
+    """Where counting stopped."""
+
+
+def count_up_to(most: int, found: QuerySet[Any]) -> int:
+    count = found[: most + 1].count()
+    return count if count <= most else MoreThan(most)
 
 
 def _names(model: type[Model], fields: Sequence[str]) -> tuple[str, list[str]]:

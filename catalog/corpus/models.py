@@ -213,6 +213,7 @@ class Document(models.Model):
         ]
         indexes = [
             models.Index(fields=["corpus", "sequence"]),
+            models.Index(fields=["corpus", "id"], name="documents_by_id"),
             models.Index(
                 fields=["bulletin"], name="stories", condition=models.Q(bulletin__isnull=False)
             ),

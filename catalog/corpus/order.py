@@ -7,7 +7,7 @@ from statistics import median_low
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, Subquery
 
 from catalog import rows
 from catalog.corpus import changelog
@@ -77,6 +77,13 @@ def admit(origin: Import, only: list[int]) -> None:
     line = Line.of(origin.corpus, only)
     while line.ids:
         line.admit_part(origin)
+
+
+def latest_originals(corpus: Corpus) -> QuerySet[Document]:
+    """Of those that the pipeline has taken, the last first."""
+    processed = Cursor.objects.filter(corpus=corpus).values("processed")
+    found = corpus.documents.filter(sequence__lte=Subquery(processed), duplicate_of=None)
+    return found.filter(analysis__isnull=False).order_by("-sequence")
 
 
 def next_batch(corpus: Corpus, cursor: Cursor) -> Batch:

@@ -24,7 +24,9 @@ class Moves:
 def moves(model: Model, tree: Tree) -> Moves:
     """Complete documents never move, so the sample leaves them out."""
     found, corpus = Moves(), model.corpus
-    for batch in batches(corpus, spread(corpus.documents.filter(is_complete=False), SAMPLE)):
+    for batch in batches(
+        corpus, spread(corpus, corpus.documents.filter(is_complete=False), SAMPLE)
+    ):
         standing = standings(tree, batch.ids)
         for pk, verdicts in zip(batch.ids, decide(batch, tree, versions.load(model)), strict=True):
             before = standing[pk].categories

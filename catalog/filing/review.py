@@ -19,7 +19,11 @@ from engine.text.tokens import Tokens
 
 OPENING = 10_000  # characters of a document that show what it is about
 
-_IS_OPEN = {"document__is_complete": False, "document__duplicate_of": None}
+
+def _is_open() -> Exists:
+    """Without a join, an index gives the order, and only the first rows are looked at."""
+    documents = Document.objects.filter(is_complete=False, duplicate_of=None)
+    return Exists(documents.filter(pk=OuterRef("document")))
 
 
 def _tokens(documents: Iterable[int]) -> dict[int, Tokens]:
@@ -33,7 +37,7 @@ def doubtful(corpus: Corpus, count: int, skipped: Sequence[int] = ()) -> list[in
     from engine.classify.coverage import varied
 
     is_labelled = Exists(Label.objects.filter(document=OuterRef("document")))
-    waiting = Doubt.objects.filter(~is_labelled, corpus=corpus, **_IS_OPEN)
+    waiting = Doubt.objects.filter(~is_labelled, _is_open(), corpus=corpus)
     waiting = waiting.exclude(document__in=skipped).order_by("-value", "-pk")
     doubts = dict(waiting.values_list("pk", "value")[:POOL])
     guide = versions.load(published(corpus)).guide if doubts else None
@@ -55,12 +59,12 @@ def undecided(tree: Tree, category: int, count: int, skipped: Sequence[int] = ()
         ~Exists(labels.filter(category__in=within, is_yes=True)),
         ~Exists(labels.filter(category__in=tree.lineages[category], is_yes=False)),
         ~Exists(labels.filter(category=OuterRef("category"))),
+        _is_open(),
         category__in=within,
         is_filed=False,
-        **_IS_OPEN,
     )
-    suggestions = suggestions.exclude(document__in=skipped).order_by("-confidence", "pk")
-    return list(dict.fromkeys(suggestions.values_list("document", flat=True)[:POOL]))[:count]
+    suggestions = suggestions.exclude(document__in=skipped).order_by("-confidence", "-pk")
+    return list(dict.fromkeys(suggestions.values_list("document", flat=True)[: 10 * count]))[:count]
 
 
 def incomplete(corpus: Corpus, ids: Sequence[int]) -> QuerySet[Document]:

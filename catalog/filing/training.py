@@ -25,6 +25,7 @@ from engine.text.tokens import Text
 QUIET = timedelta(seconds=10)  # without a change of labels, before training starts by itself
 ROUND = 60  # changes after which it starts anyway, as an editor in review never pauses that long
 UNLABELLED = 10_000  # documents that show what else the corpus holds
+THINNED = 4  # times a sample, which is all that is looked at of a far larger corpus
 WORDS_TIME = 0.8  # about the word model's share of a training with meaning
 
 IS_LABELLED = Q(is_complete=True) | Exists(Label.objects.filter(document=OuterRef("pk")))
@@ -37,8 +38,12 @@ def batches(corpus: Corpus, documents: QuerySet[Document]) -> Iterator[Batch]:
         yield batch
 
 
-def spread(documents: QuerySet[Document], most: int) -> QuerySet[Document]:
+def spread(corpus: Corpus, documents: QuerySet[Document], most: int) -> QuerySet[Document]:
     """A sample that is even over the sequence."""
+    last, looked = order.cursor_of(corpus).admitted, THINNED * most
+    if last > 2 * looked:
+        even = among(1 + at * last // looked for at in range(looked))
+        documents = documents.filter(sequence__in=even)
     ids = list(documents.exclude(sequence=None).order_by("sequence").values_list("pk", flat=True))
     count = min(most, len(ids))
     return Document.objects.filter(pk__in=among(ids[at * len(ids) // count] for at in range(count)))
@@ -69,7 +74,7 @@ def train(run: Run, settings: Settings) -> Trained:
     tree, options = Tree(corpus), settings.options()
     by_document = examples_of(tree)
     examples = list(by_document.values())
-    sample = spread(corpus.documents.filter(~IS_LABELLED, duplicate_of=None), UNLABELLED)
+    sample = spread(corpus, corpus.documents.filter(~IS_LABELLED, duplicate_of=None), UNLABELLED)
     others = {e.id: e.tokens for batch in batches(corpus, sample) for e in batch.entries}
     unlabelled, active, vectors = list(others.values()), sorted(tree.active), None
     if active and settings.takes_meaning and encoding.is_on(corpus):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from catalog.corpus.models import Corpus
+from catalog.corpus.order import latest_originals
 from catalog.meaning import encoding
 from engine.text.tokens import Text, Tokens
 
@@ -15,8 +16,7 @@ RECENT = 1000
 
 def recent_tokens(corpus: Corpus, without: Sequence[int] = ()) -> list[Tokens]:
     """The terms of its latest documents, copies left out."""
-    analysed = corpus.documents.filter(sequence__gt=0, duplicate_of=None, analysis__isnull=False)
-    latest = analysed.exclude(pk__in=without).order_by("-sequence")[:RECENT]
+    latest = latest_originals(corpus).exclude(pk__in=without)[:RECENT]
     found = latest.values_list("analysis__language", "analysis__terms")
     return [Tokens(language, "", terms) for language, terms in found]
 

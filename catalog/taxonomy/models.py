@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from treebeard.mp_tree import MP_Node
@@ -80,6 +81,13 @@ class Filing(models.Model):
     category = models.ForeignKey(Category, models.CASCADE, related_name="filings")
     confidence = models.FloatField()
     is_filed = models.BooleanField()
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["category", "confidence"], name="undecided", condition=Q(is_filed=False)
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.category}: {self.confidence:.2f}"

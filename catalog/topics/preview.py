@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from catalog.corpus.models import Corpus
+from catalog.corpus.order import latest_originals
 from catalog.topics.regrouping import rarity_of
 from engine.text.tokens import Tokens
 from engine.topics.rules import Settings
@@ -14,10 +15,8 @@ def preview(corpus: Corpus, breadth: int) -> list[list[list[int]]]:
     """The newest documents that are no copies, as topics of events of document ids."""
     from engine.topics.archive import Archive
 
-    newest = (
-        corpus.documents.filter(duplicate_of=None, sequence__isnull=False, analysis__isnull=False)
-        .order_by("-sequence")
-        .values_list("pk", "day", *(f"analysis__{field}" for field in Tokens._fields))
+    newest = latest_originals(corpus).values_list(
+        "pk", "day", *(f"analysis__{field}" for field in Tokens._fields)
     )
     recent = list(newest[:DOCUMENTS])[::-1]
     documents, days = [Tokens(*row[2:]) for row in recent], [row[1] for row in recent]

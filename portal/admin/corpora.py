@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from catalog.corpus.access import corpora_of, runs_the_site
 from catalog.corpus.models import Corpus, Membership, Role
 from catalog.meaning import embedding, encoding
+from catalog.rows import MoreThan, count_up_to
 from portal.accounts.models import User
 from portal.admin.roles import ByRole
 from portal.celery import dispatch
@@ -33,6 +34,9 @@ class MemberForm(forms.ModelForm):
         super().__init__(*arguments, **options)
         if self.instance.pk:
             self.initial["user"] = self.instance.user.username
+
+
+COUNTED = 50_000  # documents
 
 
 class MemberInline(ByRole, admin.TabularInline):
@@ -94,8 +98,9 @@ class CorpusAdmin(ByRole, admin.ModelAdmin):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Counts, where Django would list every document."""
         corpus = objs[0]
+        documents = count_up_to(COUNTED, corpus.documents.values("pk"))
         counts = {
-            _("documents"): corpus.documents.count(),
+            _("documents"): f"{documents:,}{'+' * isinstance(documents, MoreThan)}",
             _("categories"): corpus.categories.count(),
             _("profiles"): corpus.profiles.count(),
         }

@@ -10,14 +10,14 @@ from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from catalog.corpus.batch import Batch, analyse
 from catalog.corpus.models import Corpus, Role
 from catalog.filing import meanings, versions
 from catalog.filing.models import Policy, published
-from catalog.filing.moves import SAMPLE
 from catalog.filing.policies import Policies, point_for, rule_query
-from catalog.filing.training import batches, spread
+from catalog.rows import among
 from catalog.search.finding import Finder
-from catalog.taxonomy.models import Label
+from catalog.taxonomy.models import Filing, Label
 from catalog.taxonomy.tree import Tree
 from engine.classify.examples import Point
 from engine.search.index import all_of, having
@@ -31,6 +31,7 @@ from portal.pipeline import ADVANCE
 TARGETS = (80, 90, 95, 99)
 PLAUSIBLE = 0.1  # the confidence from which a suggestion is worth an editor's look
 PREVIEWED = 5
+SAMPLE = 400  # of the documents for which a category is suggested
 
 
 class PolicyForm(forms.ModelForm):
@@ -57,14 +58,15 @@ def _targets(
     filer = trained.main
     if not filer or filer.threshold(category) is None:
         return []
-    undecided = corpus.documents.filter(
-        filings__category=category, is_complete=False, duplicate_of=None
-    )
+    suggested = Filing.objects.filter(category=category)
+    sample = list(suggested.order_by("-pk").values_list("document", flat=True)[:SAMPLE])
+    undecided = corpus.documents.filter(pk__in=among(sample), is_complete=False, duplicate_of=None)
     undecided = undecided.exclude(labels__category=category)
-    percents, tried = sorted({*TARGETS, chosen or TARGETS[0]}), 0
+    percents = sorted({*TARGETS, chosen or TARGETS[0]})
     filed, left = Counter[int](), Counter[int]()
-    for batch in batches(corpus, spread(undecided, SAMPLE)):
-        tried += len(batch.entries)
+    batch = Batch.load(corpus, undecided)
+    analyse(batch)
+    if batch.entries:
         vectors = meanings.of(batch) if trained.panel else None
         for turn in trained.turns([entry.tokens for entry in batch.entries], vectors):
             found = turn.file({category: -math.inf})
@@ -75,7 +77,7 @@ def _targets(
                 rest = [one for one in own if not (one.filed and one.confidence >= least)]
                 filed[percent] += len(own) - len(rest)
                 left[percent] += sum(one.confidence >= PLAUSIBLE for one in rest)
-    scale = undecided.count() / max(tried, 1)
+    scale = suggested.count() / max(len(sample), 1)
     return [
         Target(
             one,

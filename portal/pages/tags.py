@@ -10,8 +10,8 @@ from django.utils.formats import date_format, number_format
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
+from catalog.rows import MoreThan
 from engine.search.reader import Estimate
-from portal.profiles.inbox import MoreThan
 
 register = template.Library()
 

@@ -6,17 +6,13 @@ from typing import Any
 
 from django.db.models import F, OuterRef, Q, Subquery, prefetch_related_objects
 
-from catalog.rows import among
+from catalog.rows import among, count_up_to
 from catalog.topics.models import Report
 from portal.profiles.models import UNREAD, Match, Matches, Profile, Vote
 
 FIRST_STORY = 0.5  # the novelty from which a document counts as one
 COUNTED = 999  # unread matches; of more, a page says only that there are more
 FIRST_READ = 100  # matches, and four times as many each time after
-
-
-class MoreThan(int):
-    """Where counting stopped."""
 
 
 def first_stories(matches: Matches) -> Matches:
@@ -33,8 +29,7 @@ def narrowed(matches: Matches, asked: Container[str]) -> Matches:
 
 def count_unread(matches: Matches) -> int:
     """Each document once."""
-    count = matches.unread().values("original").distinct()[: COUNTED + 1].count()
-    return count if count <= COUNTED else MoreThan(COUNTED)
+    return count_up_to(COUNTED, matches.unread().values("original").distinct())
 
 
 def count_rejected(profiles: Iterable[Profile]) -> int:

@@ -102,6 +102,7 @@ def pages(some):
         "review": lambda: at("review/"),
         "review a category": lambda: at("review/", category=some.category()),
         "models": lambda: at("filing/"),
+        "model": lambda: at("filing/models/1/"),
         "rules": lambda: at(f"filing/rules/{some.category()}/"),
         "compare methods": lambda: at("compare/"),
         "needs": lambda: at("needs/"),
