@@ -12,7 +12,8 @@ from tests.benchmarks.measuring import Comparison, read_set
 from tests.machines import Machines
 from tests.news import json_lines
 
-YEARS = 10  # the set is sent once for each, so that no article is a copy of itself
+TIMES = 10  # that the set is sent
+A_DAY = 50  # articles, so that each comes again too late to be a copy
 POLL = 0.1  # seconds
 RECEIVE = """
 from portal.pipeline import start_import
@@ -20,18 +21,15 @@ start_import(Corpus.objects.create(name="main"), "rows.jsonl", open("rows.jsonl"
 """
 
 
-def archive(years):
+def archive(times):
     return [
-        row
-        | {"id": f"{year}-{row['id']}"}
-        | {"published": str(datetime.fromisoformat(row["published"]) - timedelta(365 * year))}
-        for year in range(years)
-        for row in read_set("streams/articles-ko")
+        row | {"id": at, "published": str(datetime(2020, 1, 1) + timedelta(at / A_DAY))}
+        for at, row in enumerate(read_set("streams/articles-ko") * times)
     ]
 
 
 def seconds(rows, workers):
-    """From the start of the import's job to the end of the pipeline's."""
+    """For storing the file, which one worker does, and for the whole pipeline after that."""
     with tempfile.TemporaryDirectory() as folder, Machines(Path(folder)) as machines:
         for core in sorted(os.sched_getaffinity(0))[:workers]:
             machines.start(f"worker-{core}", "worker", core)
@@ -48,12 +46,13 @@ def seconds(rows, workers):
             while value("SELECT count(*) FROM jobs_job WHERE finished IS NULL"):
                 time.sleep(POLL)
             assert value("SELECT count(*) FROM topics_report") == len(rows)
-            first = "min(started) FILTER (WHERE subject != '')"
-            return value(f"SELECT max(finished) - {first} FROM jobs_job").total_seconds()
+            jobs = "SELECT started, finished FROM jobs_job ORDER BY id"
+            (start, stored), (_, end), *_ = database.execute(jobs)
+            return (stored - start).total_seconds(), (end - stored).total_seconds()
 
 
-def measure(years=YEARS):
-    rows = archive(years)
-    note = f"streams/articles-ko {years} times over, {len(rows):,} documents"
-    one, two = seconds(rows, 1), seconds(rows, 2)
-    return [Comparison("Korean import, two one-core workers", "one", two, one, 1.6, note)]
+def measure(times=TIMES):
+    rows = archive(times)
+    (_, one), (storing, two) = seconds(rows, 1), seconds(rows, 2)
+    note = f"{len(rows):,} from streams/articles-ko, after {storing:.1f} s of storing them"
+    return [Comparison("Korean pipeline, two one-core workers", "one", two, one, 1.6, note)]

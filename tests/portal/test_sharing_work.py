@@ -74,8 +74,9 @@ def test_tokens_made_before_an_edit_or_a_new_stop_word_are_not_used(desk):
 def test_a_full_disk_while_the_cursor_works_on_a_lot_loses_nothing(desk):
     run_job(desk.start(NEWS), advance=False)
     job = pipeline.ADVANCE.jobs(desk.corpus.pk).get()
-    with patch("catalog.corpus.blobs.write", side_effect=OSError(errno.ENOSPC, "No space")):
-        pytest.raises(Interrupted, run, job.pk)
+    full = OSError(errno.ENOSPC, "No space")
+    with patch("catalog.corpus.blobs.write", side_effect=full), pytest.raises(Interrupted):
+        run(job.pk)
     assert finish(job).state == "done" and outcome(desk.corpus) == loaded("calm", NEWS)
 
 
