@@ -25,6 +25,7 @@ RESEND = timedelta(seconds=3)  # after which a job that nobody has claimed is lo
 LONGEST = timedelta(minutes=5)  # after which it is sent again though its queue was never empty
 POLLING = 0.05  # seconds
 NICENESS = 10  # pages come first
+PATIENT = 5  # more for the workers that nobody waits for
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
@@ -114,11 +115,11 @@ def show_life(**kwargs: Any) -> None:
 
 @worker_init.connect
 def warm_up(**kwargs: Any) -> None:
-    from catalog.jobs.queue import BULK, NETWORK
+    from catalog.jobs.queue import BULK, LONG, NETWORK
     from engine import warmup
 
-    os.nice(NICENESS)
     queues = set(app.amqp.queues.consume_from)
+    os.nice(NICENESS + PATIENT * (queues <= {BULK, LONG}))
     if queues == {BULK}:
         warmup.warm_up_search()
     elif queues != {NETWORK}:  # its jobs need no engine

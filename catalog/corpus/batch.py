@@ -92,7 +92,7 @@ def analyse(batch: Batch) -> None:
         return
     from engine.text import guarded
 
-    aside = batch.corpus.set_aside.filter(version=version)
+    aside: Any = batch.corpus.set_aside.filter(version=version)
     batch.analysed |= dict(aside.values_list("document__sequence", "cause"))
     if rest := [entry for entry in lacking if entry.sequence not in batch.analysed]:
         analyser = guarded.analyse_apart if batch.is_suspect else guarded.analyse

@@ -91,8 +91,8 @@ def next_batch(corpus: Corpus, cursor: Cursor) -> Batch:
 
     A batch never spans two imports or parts, so results do not depend on how far the pipeline lags.
     """
-    ends = corpus.imports.filter(last_sequence__gt=cursor.processed).order_by("last_sequence")
-    end: Any = min(_end_of_part(cursor.processed), *ends.values_list("last_sequence")[0])
+    ahead: Any = corpus.imports.filter(last_sequence__gt=cursor.processed).order_by("last_sequence")
+    end = min(_end_of_part(cursor.processed), ahead.first().last_sequence)
     documents = corpus.documents.filter(sequence__gt=cursor.processed, sequence__lte=end)
     batch = Batch.load(corpus, documents.order_by("sequence"))
     cursor.processed = batch.entries[-1].sequence if batch.entries else end
