@@ -58,6 +58,14 @@ def test_the_cursor_analyses_nothing_that_other_workers_have(desk, monkeypatch):
     assert not ANALYSE.jobs(desk.corpus.pk) and not desk.corpus.chunks.filter(name__contains="tok")
 
 
+def test_with_meaning_other_workers_embed_in_any_language(polyglot, monkeypatch):
+    run_job(polyglot.start(labelled(6)), advance=False)
+    assert all(run(lot.pk) for lot in ANALYSE.jobs(polyglot.corpus.pk))
+    monkeypatch.setattr("catalog.meaning.encoding.encoder", lambda: pytest.fail("embedded twice"))
+    polyglot.advance()
+    assert polyglot.corpus.space.embeddings.count() == 12
+
+
 def test_tokens_made_before_an_edit_or_a_new_stop_word_are_not_used(desk):
     run_job(desk.start(NEWS), advance=False)
     assert all(run(lot.pk) for lot in ANALYSE.jobs(desk.corpus.pk)[:4])
