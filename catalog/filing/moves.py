@@ -3,10 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
+from catalog.corpus.batch import Batch, analyse
 from catalog.filing import versions
 from catalog.filing.filing import decide
 from catalog.filing.models import Model
-from catalog.filing.training import batches, spread
+from catalog.filing.training import spread
 from catalog.taxonomy.standing import standings
 from catalog.taxonomy.tree import Tree
 
@@ -24,9 +25,9 @@ class Moves:
 def moves(model: Model, tree: Tree) -> Moves:
     """Complete documents never move, so the sample leaves them out."""
     found, corpus = Moves(), model.corpus
-    for batch in batches(
-        corpus, spread(corpus, corpus.documents.filter(is_complete=False), SAMPLE)
-    ):
+    batch = Batch.load(corpus, spread(corpus, corpus.documents.filter(is_complete=False), SAMPLE))
+    analyse(batch)
+    if batch.entries:
         standing = standings(tree, batch.ids)
         for pk, verdicts in zip(batch.ids, decide(batch, tree, versions.load(model)), strict=True):
             before = standing[pk].categories

@@ -67,6 +67,17 @@ def undecided(tree: Tree, category: int, count: int, skipped: Sequence[int] = ()
     return list(dict.fromkeys(suggestions.values_list("document", flat=True)[: 10 * count]))[:count]
 
 
+def sample_undecided(category: int, size: int) -> tuple[list[int], int]:
+    """Of the open documents for which it is suggested: an even sample, and about how many."""
+    suggested = Filing.objects.filter(category=category).order_by("-pk")
+    is_labelled = Exists(Label.objects.filter(document=OuterRef("document"), category=category))
+    found = list(suggested.filter(_is_open(), ~is_labelled).values_list("pk", "document")[:POOL])
+    total = len(found)
+    if total == POOL:  # the rest are taken to be like these
+        total = total * suggested.count() // suggested.filter(pk__gte=found[-1][0]).count()
+    return [document for _, document in found[:: len(found) // size + 1]], total
+
+
 def incomplete(corpus: Corpus, ids: Sequence[int]) -> QuerySet[Document]:
     return corpus.documents.filter(pk__in=ids, is_complete=False)
 

@@ -1,11 +1,14 @@
-"""The process that keeps a web server's search indexes up to date."""
+"""Keeping search indexes up to date: in a process beside a web server, or beside a command."""
 
 import logging
 import os
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NoReturn
 
-from django.db import Error, close_old_connections
+from django.db import Error, close_old_connections, connection
 from django.db.models import OuterRef, Subquery
 
 from catalog.corpus.models import Change, Corpus
@@ -13,6 +16,7 @@ from catalog.search.index import Index
 
 POLL = 0.05  # seconds between looks at the change log
 CHECK = 3  # and between looks at the files, which may have been lost or damaged
+PAUSE = 1.5  # between two commits beside a command, as larger ones are cheaper
 NICENESS = 5  # pages come first
 
 logger = logging.getLogger(__name__)
@@ -34,6 +38,29 @@ def follow(seen: dict[int, int | None]) -> bool:
     busy = {corpus.pk for corpus in behind if _step(corpus)}
     seen |= {pk: number for pk, number in latest.items() if pk not in busy}
     return bool(busy)
+
+
+@contextmanager
+def alongside(corpus: Corpus) -> Iterator[None]:
+    """For a command: the index follows in a thread, on the other core, and is whole at the end."""
+    over = threading.Event()
+
+    def keep_up() -> None:
+        with suppress(Error):  # the command will hear of it too
+            while not over.wait(PAUSE):
+                _step(corpus)
+        connection.close()
+
+    thread = threading.Thread(target=keep_up, daemon=True)
+    if not connection.in_atomic_block:  # or it would see nothing
+        thread.start()
+    try:
+        yield
+    finally:
+        over.set()
+    Index(corpus).catch_up()
+    if thread.is_alive():
+        thread.join()
 
 
 def run() -> NoReturn:

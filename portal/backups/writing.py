@@ -12,7 +12,8 @@ from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from catalog.corpus.models import Chunk
+from catalog.corpus.models import Chunk, Piece
+from catalog.rows import chunked
 from portal.backups.layout import FORMAT, MANIFEST, encode, member
 
 
@@ -40,9 +41,10 @@ def write(file: IO[bytes]) -> dict[str, int]:
             fields, count = model._meta.concrete_fields, 0
             stored = model._base_manager.order_by("pk").values_list(*(f.attname for f in fields))
             with archive.open(member(model), "w", force_zip64=True) as table:
-                for row in stored.iterator(chunk_size=1 if model is Chunk else 500):
-                    table.write(f"{dump(row)}\n".encode())
-                    count += 1
+                size = 1 if model in (Chunk, Piece) else 500
+                for some in chunked(stored.iterator(size), size):
+                    table.write("".join(f"{dump(row)}\n" for row in some).encode())
+                    count += len(some)
             tables[model._meta.label_lower] = {"fields": [f.name for f in fields], "rows": count}
         manifest = {
             "format": FORMAT,

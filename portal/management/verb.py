@@ -18,7 +18,7 @@ from filelock import FileLock
 from catalog.corpus.models import Corpus, SetAside
 from catalog.jobs.models import Job, State
 from catalog.jobs.running import JobError, Watcher, finish
-from catalog.search.index import Index
+from catalog.search import indexer
 from portal.pipeline import ADVANCE
 
 INTERRUPTED = 130  # the shell's status for Ctrl-C
@@ -123,8 +123,8 @@ def run_job(job: Job, advance: bool = True) -> Job:
     with _progress_bars() as watcher:
         finish(job, watcher)
         if advance:
-            check(finish(ADVANCE.request(job.corpus_id), watcher))
-            Index(Corpus.objects.get(pk=job.corpus_id)).catch_up()
+            with indexer.alongside(Corpus.objects.get(pk=job.corpus_id)):
+                check(finish(ADVANCE.request(job.corpus_id), watcher))
     for one in aside.filter(pk__gt=known):
         print(one, file=sys.stderr)
     return job

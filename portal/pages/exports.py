@@ -7,13 +7,14 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import path
+from django.urls import path, reverse
 from django.utils.translation import gettext as _
 
 from catalog.clusters.outline import Outline
 from catalog.corpus.models import Corpus, Role
 from catalog.export.formats import WRITERS
 from catalog.search.finding import Finder
+from catalog.search.index import Index
 from engine.search.index import having
 from engine.search.query import QueryError
 from portal.changes import documents
@@ -24,8 +25,11 @@ from portal.pages.inquiry import Inquiry
 from portal.pages.page import corpus_page, show
 from portal.pages.profiles import visible
 from portal.pages.result_groups import grouped
+from portal.pages.tags import number
 from portal.profiles import inbox
 from portal.profiles.models import Match, Saved
+
+MOST = 100_000  # documents, which take about as long as a proxy will wait
 
 
 def _listed(request: HttpRequest, corpus: Corpus) -> list[int]:
@@ -36,8 +40,8 @@ def _listed(request: HttpRequest, corpus: Corpus) -> list[int]:
         return list(saved.values_list("document", flat=True))
     if "profile" in asked:
         matches: Any = Match.objects.of(request.user, corpus)
-        if number := asked_id(request, "profile"):
-            matches = visible(request, corpus, number).matches.all()
+        if pk := asked_id(request, "profile"):
+            matches = visible(request, corpus, pk).matches.all()
         ordered = inbox.ordered(inbox.narrowed(matches, asked), "newest" not in asked)
         return list(dict.fromkeys(match.document_id for match in ordered))
     if "cluster" in asked:
@@ -47,9 +51,10 @@ def _listed(request: HttpRequest, corpus: Corpus) -> list[int]:
         )
     limits = [having("event", id_of(asked["event"]))] if "event" in asked else []
     limits += [having("is_first", 1)] * ("first" in asked)
-    inquiry = Inquiry(request, finder := Finder(corpus), *limits)
-    every = finder.reader.ids(inquiry.query)  # copies too
-    if not inquiry.text:
+    finder = Finder(corpus, Index(corpus).reader(wait=True))
+    inquiry = Inquiry(request, finder, *limits)
+    every = finder.reader.ids(inquiry.query, MOST + 1)  # copies too
+    if not inquiry.text or len(every) > MOST:
         return every
     results = inquiry.results(0, max(len(every), 1))
     chosen = "group" in asked and grouped(request, finder, inquiry.text, results.top).chosen
@@ -65,6 +70,13 @@ def export(request: HttpRequest, corpus: Corpus, format: str) -> Any:
         ids = _listed(request, corpus)
     except QueryError as error:
         return show(request, corpus, "search/search.html", q=request.GET["q"], error=error)
+    if len(ids) > MOST:
+        advice = _(
+            "A download holds up to %(most)s documents. Narrow the list, as by period. The API and "
+            "the command “galpi export” give any number."
+        )
+        messages.error(request, advice % {"most": number(MOST)})
+        return redirect(reverse("search", args=[corpus.name], query=request.GET))
     file = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
     WRITERS[format](corpus, file, ids)
     return attachment(f"{corpus.name} {request.GET.get('q', '')}", format, file)

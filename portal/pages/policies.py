@@ -12,12 +12,12 @@ from django.shortcuts import redirect
 
 from catalog.corpus.batch import Batch, analyse
 from catalog.corpus.models import Corpus, Role
-from catalog.filing import meanings, versions
+from catalog.filing import meanings, review, versions
 from catalog.filing.models import Policy, published
 from catalog.filing.policies import Policies, point_for, rule_query
 from catalog.rows import among
 from catalog.search.finding import Finder
-from catalog.taxonomy.models import Filing, Label
+from catalog.taxonomy.models import Label
 from catalog.taxonomy.tree import Tree
 from engine.classify.examples import Point
 from engine.search.index import all_of, having
@@ -31,7 +31,7 @@ from portal.pipeline import ADVANCE
 TARGETS = (80, 90, 95, 99)
 PLAUSIBLE = 0.1  # the confidence from which a suggestion is worth an editor's look
 PREVIEWED = 5
-SAMPLE = 400  # of the documents for which a category is suggested
+SAMPLE = 500  # of the documents for which a category is suggested
 
 
 class PolicyForm(forms.ModelForm):
@@ -58,13 +58,10 @@ def _targets(
     filer = trained.main
     if not filer or filer.threshold(category) is None:
         return []
-    suggested = Filing.objects.filter(category=category)
-    sample = list(suggested.order_by("-pk").values_list("document", flat=True)[:SAMPLE])
-    undecided = corpus.documents.filter(pk__in=among(sample), is_complete=False, duplicate_of=None)
-    undecided = undecided.exclude(labels__category=category)
+    sample, total = review.sample_undecided(category, SAMPLE)
     percents = sorted({*TARGETS, chosen or TARGETS[0]})
     filed, left = Counter[int](), Counter[int]()
-    batch = Batch.load(corpus, undecided)
+    batch = Batch.load(corpus, corpus.documents.filter(pk__in=among(sample)))
     analyse(batch)
     if batch.entries:
         vectors = meanings.of(batch) if trained.panel else None
@@ -77,7 +74,7 @@ def _targets(
                 rest = [one for one in own if not (one.filed and one.confidence >= least)]
                 filed[percent] += len(own) - len(rest)
                 left[percent] += sum(one.confidence >= PLAUSIBLE for one in rest)
-    scale = suggested.count() / max(len(sample), 1)
+    scale = total / max(len(sample), 1)
     return [
         Target(
             one,

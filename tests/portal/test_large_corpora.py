@@ -18,6 +18,7 @@ from engine.search.index import everything, having
 from portal import pipeline
 from portal.changes import documents
 from portal.management.verb import finish, run_job
+from portal.pages import exports
 from portal.profiles import editing, inbox
 from portal.profiles.models import Profile
 from tests.benchmarks.scale.newswire import Newswire
@@ -121,3 +122,11 @@ def test_a_long_inbox_keeps_its_order_and_stops_counting(desk, client, monkeypat
     assert list(inbox.ordered(profile.matches.all(), best_first=True)) == expected
     client.force_login(user)
     assert "9+ unread" in client.get(f"/c/main/profiles/{profile.pk}/").text
+
+
+def test_a_download_past_the_limit_is_refused_with_advice(desk, client, monkeypatch):
+    desk.load(overnight())
+    client.force_login(desk.member(Role.READER))
+    monkeypatch.setattr(exports, "MOST", 3)
+    assert "up to 3 documents" in client.get("/c/main/export.csv", follow=True).text
+    assert client.get("/c/main/export.jsonl?q=dockers").getvalue().count(b"\n") == 3
