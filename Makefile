@@ -4,7 +4,7 @@ INSTALLED := .venv/installed$(if $(EXTRAS),-$(EXTRAS))
 COMMA := ,
 SYSTEM := tests/system tests/browser tests/test_packaging.py
 
-.PHONY: install demo test test-system lint benchmark
+.PHONY: install demo test test-system lint benchmark scale
 
 install: $(INSTALLED)
 
@@ -30,3 +30,6 @@ lint: install
 
 benchmark: install
 	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+scale: install
+	$(BIN)/python -m tests.benchmarks.scale $(SIZES) $(if $(KEEP),--keep $(KEEP))
