@@ -1,12 +1,13 @@
+import errno
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
 from catalog.corpus.models import Corpus
-from catalog.jobs import queue
+from catalog.jobs import holders, queue
 from catalog.jobs.models import Job
-from catalog.jobs.running import JobError, finish, run
+from catalog.jobs.running import Interrupted, JobError, finish, run
 
 WORK = queue.Task(f"{__name__}.work", "Work", queue.SHORT)
 
@@ -31,6 +32,7 @@ MISHAPS = {
     "taken over": take_over,
     "explained": lambda: fail(JobError("Add some labels.")),
     "crashed": lambda: fail(KeyError("oops")),
+    "no room": lambda: fail(OSError(errno.ENOSPC, "No space left on device")),
     "interrupted": lambda: fail(KeyboardInterrupt()),
 }
 
@@ -88,3 +90,21 @@ def test_a_dead_workers_job_is_requeued_but_not_for_ever(desk):
     assert states == ["waiting"] * queue.MOST_LAPSES + ["failed"]
     queue.resume(Job.objects.all())
     assert finish(Job.objects.get()).state == "done"
+
+
+def test_a_job_that_meets_a_full_disk_waits_and_says_why(desk):
+    with pytest.raises(Interrupted, match="disk is full"):
+        run(WORK.request(desk.corpus.pk, mishap="no room").pk)
+    assert Job.objects.values_list("state", "error").get() == ("waiting", "The disk is full.")
+
+
+def test_a_job_is_free_as_soon_as_its_process_is_gone_and_not_before(desk):
+    WORK.request(desk.corpus.pk)
+    with pytest.raises(SystemExit), holders.holding() as holder:
+        lease = timezone.now() + timedelta(hours=1)
+        Job.objects.update(state="running", holder=holder, lease_until=lease)
+        holders.recover()
+        assert Job.objects.get().state == "running"
+        raise SystemExit
+    holders.recover()
+    assert Job.objects.get().state == "waiting"

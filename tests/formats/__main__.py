@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 from zipfile import ZIP_LZMA, ZipFile
 
-from tests.formats import HERE, contents
+from tests.formats import HERE, PASSWORD, contents
 from tests.installation import Installation
 from tests.news import item, labelled, overnight
 
@@ -28,7 +28,7 @@ def record(commit, version, folder):
     data.mkdir()
     (data / "secret-key").write_text("the key of a test fixture, which guards nothing")
     galpi = Installation(folder, [sys.executable, "-m", "portal"], embedded=True)
-    galpi.environment["PYTHONPATH"] = str(code)
+    galpi.environment |= {"PYTHONPATH": str(code), "PASSWORD": PASSWORD}
 
     galpi.run("corpus", "main", "--time-zone", "Asia/Seoul")
     galpi.run("import", galpi.file(labelled() + overnight() + ABROAD).name)

@@ -1,5 +1,7 @@
 """What people do in a corpus. It runs in the shell of the release that is being recorded."""
 
+import os
+
 from catalog.corpus.models import Corpus, Role
 from catalog.filing.models import Policy
 from portal.accounts.models import User
@@ -8,7 +10,7 @@ from portal.profiles import following, matching
 from portal.profiles.models import Profile
 
 IS_FIRST_RELEASE = hasattr(matching, "save")
-PASSWORD = "a fixture's password"
+PASSWORD = os.environ["PASSWORD"]
 
 corpus = Corpus.objects.get()
 document, category = corpus.documents.get, corpus.categories.get

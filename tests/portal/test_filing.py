@@ -84,3 +84,10 @@ def test_training_starts_by_itself_once_the_labels_have_settled(desk, monkeypatc
     assert run_job(trainings.get()).result["published"]
     tick()
     assert trainings.count() == 1
+
+
+def test_a_training_whose_worker_died_just_after_saving_adds_no_second_model(desk):
+    desk.load(labelled())
+    job = desk.train()
+    pipeline.TRAIN.jobs(desk.corpus.pk).update(state="waiting")
+    assert run_job(job).state == "done" and desk.corpus.trained_models.count() == 1

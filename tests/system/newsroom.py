@@ -18,6 +18,8 @@ from tests.servers import web_server
 
 SEED = int(os.environ.get("GALPI_TEST_SEED", 0))  # other values disturb at other points
 JOBS = {"import": "%.run_import", "pipeline": "%.advance", "training": "%.run_training"}
+ARCHIVE = 6500  # documents: several batches, and too many to count as a small import
+COMETS = set(range(7, ARCHIVE + 900, 500))  # the documents that have that word
 YESTERDAY = datetime.now(UTC) - timedelta(days=1)
 
 SET_UP = """
@@ -45,7 +47,7 @@ def stories(first, count, end, is_labelled=False):
         names = ["".join(event.choices("bdfgklmnprtvaeiou", k=7)) for _ in range(8)]
         subject, path = event.choice([(FINANCE, "Economy/Finance"), (SPORT, "Sport")])
         words = report.choices(subject.split(), k=10) + report.choices(names, k=20)
-        words += ["comet"] * (at % 500 == 7)
+        words += ["comet"] * (at in COMETS)
         published = end - timedelta(minutes=10 * (first + count - at))
         row = {"id": f"n{at}", "title": f"No{at}", "text": " ".join(words)}
         categories = [path] if is_labelled and at % 10 == 0 else []
@@ -97,7 +99,7 @@ class Newsroom:
             self.durations[phase] = time.monotonic() - began
 
         wait_for(lambda: self.health().json()["status"] == "ok", "the workers")
-        self.upload(labelled() + stories(0, 5000, YESTERDAY - timedelta(days=30), True))
+        self.upload(labelled() + stories(0, ARCHIVE, YESTERDAY - timedelta(days=30), True))
         during("import")
         during("pipeline")
         self.sql("UPDATE corpus_change SET created = '2020-01-01 00:00:00'")  # all is quiet
@@ -105,7 +107,7 @@ class Newsroom:
         wait_for(lambda: not self.active(), "the refiling")
 
         self._held_call = self._random.randint(1, 3)
-        self.upload(stories(5000, 900, YESTERDAY))
+        self.upload(stories(ARCHIVE, 900, YESTERDAY))
         wait_for(lambda: self._ringing, "an alert")
         disturb("alerting")
         self.release()
@@ -145,13 +147,14 @@ class Newsroom:
     def health(self):
         return requests.get(f"{self.server.url}/healthz")
 
-    def search(self, query="comet"):
-        page = requests.get(f"{self.server.url}/c/main/search/", {"q": query})
-        assert page.status_code == 200, page.text
-        return sorted(set(re.findall(r"No\d+", page.text)))
+    def search(self):
+        page = requests.get(f"{self.server.url}/c/main/search/", {"q": "comet"})
+        assert page.status_code == 200 or "is being built" in page.text, page.text
+        return set(map(int, re.findall(r"No(\d+)", page.text)))
 
     def outcome(self):
         """An event is known by its first document, since a rollback may use up ids."""
+        wait_for(lambda: self.search() == COMETS, "search to find all")
         export, firsts = self.galpi.run("export"), {}
         for row in export:
             for level in ("event", "topic"):
@@ -161,7 +164,6 @@ class Newsroom:
         sent = [json.loads(body)["data"] for body in calls.values()]
         return {
             "export": export,
-            "found": self.search(),
             "models": self.sql("SELECT version, examples, f1 FROM filing_model"),
             "matches": sorted(
                 self.sql(

@@ -8,7 +8,7 @@ from tests.installation import Installation, wait_for
 from tests.news import labelled
 from tests.system.newsroom import JOBS, YESTERDAY, Newsroom, stories
 
-READERS, EDITORS, CLICKS, ROWS = 20, 4, 4, 6000
+READERS, EDITORS, CLICKS, ROWS = 20, 4, 4, 6500
 TOKEN = "x" * 32  # a browser sends the same in a cookie and in the form
 JOIN = f"""
 import json

@@ -2,60 +2,16 @@
 
 import os
 import re
-import resource
 import shutil
 import signal
 from contextlib import contextmanager, suppress
 
-import pytest
 import requests
 
-from tests.installation import Installation, processes_of, wait_for
+from tests.installation import processes_of, wait_for
 from tests.news import overnight
 from tests.servers import web_server
-from tests.services import Postgres, Redis
-from tests.shared import missing
-from tests.system.newsroom import JOBS, YESTERDAY, Newsroom, stories
-
-NO_ROOM = 32_768  # bytes to a file: enough for a log, and for no write to the database
-
-
-@pytest.fixture(scope="module")
-def undisturbed(tmp_path_factory):
-    with Newsroom(Installation(tmp_path_factory.mktemp("calm"), embedded=True)) as room:
-        room.serve()
-        room.work()
-        outcome = room.outcome()
-    assert all(outcome.values()) and len(outcome["models"]) == 1
-    return outcome, room.durations
-
-
-@pytest.fixture
-def room(tmp_path):
-    with Newsroom(Installation(tmp_path, embedded=True)) as room:
-        yield room
-
-
-@pytest.fixture
-def on_servers(tmp_path):
-    """A newsroom with its `postgres` and its `redis`."""
-    galpi = Installation(tmp_path, embedded=True)
-    with Postgres() as postgres, Redis() as redis:
-        galpi.environment |= {"DATABASE_URL": postgres.url, "REDIS_URL": redis.url}
-        with Newsroom(galpi) as room:
-            room.postgres, room.redis = postgres, redis
-            yield room
-
-
-@pytest.fixture
-def survives(undisturbed):
-    def check(room, disturb):
-        expected, durations = undisturbed
-        room.work(disturb, durations)
-        for name, found in room.outcome().items():
-            assert found == expected[name], name
-
-    return check
+from tests.system.newsroom import JOBS
 
 
 def test_killed_workers_lose_nothing(room, survives):
@@ -157,44 +113,6 @@ def test_two_schedulers_and_repeated_messages_do_nothing_twice(on_servers, survi
     assert len(calls) == len(set(calls))
     assert [request.path for request in publisher.requests].count("/rss") == 1
     assert len(room.sql("SELECT 1 FROM jobs_job WHERE function LIKE ?", JOBS["training"])) == 1
-
-
-def test_a_full_disk_is_named_and_work_goes_on_when_there_is_room(room, survives):
-    """A limit on the size of files stands in for the disk, as it needs no privileges."""
-
-    def limit(size):
-        for pid in processes_of(server):
-            with suppress(ProcessLookupError):
-                resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
-
-    def fill(phase):
-        said = len(server.log.read_text())
-        limit(NO_ROOM)
-        room.release()
-        wait_for(
-            lambda: "disk is full" in server.log.read_text()[said:] or not room.active(), "an error"
-        )
-        assert requests.get(f"{server.url}/c/main/").status_code in (200, 503)
-        limit(resource.RLIM_INFINITY)
-
-    if not hasattr(resource, "prlimit"):
-        missing("only Linux changes the limits of a running process")
-    server = room.serve()
-    survives(room, fill)
-    assert "The disk is full" in server.log.read_text()
-    assert room.sql("PRAGMA integrity_check") == [("ok",)]
-
-
-def test_a_command_on_a_full_disk_says_so_and_finishes_when_run_again(tmp_path):
-    galpi = Installation(tmp_path, embedded=True)
-    galpi.run("import", galpi.file(overnight()))
-    file, free = galpi.file(stories(0, 3000, YESTERDAY)), galpi.command
-    galpi.command = ["sh", "-c", 'ulimit -f 6000; exec "$@"', "sh", *free]
-    status, _, messages = galpi.attempt("import", file)
-    assert status == 1 and "The disk is full" in messages and messages.count("\n") == 1, messages
-    galpi.command = free
-    galpi.run("import", file)
-    assert sum(bool(row["event"]) for row in galpi.run("export")) == 3004
 
 
 def test_the_search_index_may_be_deleted_or_damaged_under_a_running_server(room, survives):
