@@ -85,7 +85,8 @@ def dispatch() -> None:
                 run_job.apply_async([pk], queue=queue)
                 Job.objects.filter(pk=pk).update(sent=Now())
     except (OperationalError, OSError) as error:
-        logger.error("The broker cannot be reached, so jobs are waiting: %s", error)
+        cause = outages.cause(error.__cause__ or error) or f"The broker cannot be reached: {error}"
+        logger.error("Jobs are waiting. %s", cause)
 
 
 def _is_empty(queue: str) -> bool:

@@ -29,6 +29,7 @@ ROLES = {
     NETWORK: _("Feeds and alerts"),
     pulse.SCHEDULER: _("Scheduler"),
 }
+LEAST_ROOM = 20 << 20  # bytes; with less, a batch may not fit
 SHOWN = 20  # corpora that are behind, and jobs in trouble
 
 
@@ -75,6 +76,10 @@ def _crews(signs: list[pulse.Sign] | None) -> dict[str, Crew]:
     return crews
 
 
+def _has_room() -> bool:
+    return shutil.disk_usage(settings.DATA_FOLDER).free >= LEAST_ROOM
+
+
 def _seconds_since(moment: datetime | None) -> int | None:
     return max(0, int((timezone.now() - moment).total_seconds())) if moment else None
 
@@ -83,11 +88,11 @@ def _seconds_since(moment: datetime | None) -> int | None:
 def health(request: HttpRequest) -> HttpResponse:
     """Public, so it names no corpus or machine and counts no documents."""
     signs = pulse.signs()
-    broker = {"broker": "down" if signs is None else "ok"}
+    local = {"broker": "down" if signs is None else "ok", "disk": "ok" if _has_room() else "full"}
     try:
         crews = _crews(signs)
     except Error:
-        return JsonResponse({"status": "down", "database": "down", **broker}, status=503)
+        return JsonResponse({"status": "down", "database": "down", **local}, status=503)
     life = {
         role: {"alive": crew.alive, "last_seen": _seconds_since(crew.seen)}
         for role, crew in crews.items()
@@ -101,9 +106,9 @@ def health(request: HttpRequest) -> HttpResponse:
         for role, crew in crews.items()
         if role != pulse.SCHEDULER
     }
-    verdict = "ok" if all(crew.alive for crew in crews.values()) else "degraded"
+    verdict = "ok" if _has_room() and all(crew.alive for crew in crews.values()) else "degraded"
     parts = {"scheduler": life.pop(pulse.SCHEDULER), "workers": life, "backlog": backlog}
-    return JsonResponse({"status": verdict, "database": "ok", **broker, **parts})
+    return JsonResponse({"status": verdict, "database": "ok", **local, **parts})
 
 
 @never_cache
@@ -120,6 +125,7 @@ def status(request: HttpRequest) -> HttpResponse:
         "has_redis": bool(settings.REDIS_URL),
         "has_broker": signs is not None,
         "disk": shutil.disk_usage(settings.DATA_FOLDER),
+        "has_room": _has_room(),
         "crews": [(crew, _seconds_since(crew.seen)) for crew in crews.values()],
         "missing": [crew.title for crew in crews.values() if not crew.alive],
         "behind": cursors.exclude(new=0, stale=0).order_by("-new", "-stale")[:SHOWN],

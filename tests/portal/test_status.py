@@ -48,6 +48,14 @@ def test_a_monitor_learns_of_missing_workers_and_waiting_jobs_but_of_no_corpus(d
     assert "mergers" not in response.text and f'"{os.uname().nodename}"' not in response.text
 
 
+def test_a_monitor_learns_of_a_full_disk(db, client, monkeypatch):
+    for role in ROLES:
+        pulse.beat(role)
+    monkeypatch.setattr("portal.pages.status.LEAST_ROOM", 1 << 62)
+    report = client.get("/healthz").json()
+    assert (report["status"], report["disk"]) == ("degraded", "full")
+
+
 def test_a_worker_that_falls_silent_is_no_longer_counted(db, client, monkeypatch):
     pulse.beat(LONG)
     later = time.time() + pulse.SILENT + 1
