@@ -19,7 +19,8 @@ from tests.servers import web_server
 SEED = int(os.environ.get("GALPI_TEST_SEED", 0))  # other values disturb at other points
 JOBS = {"import": "%.run_import", "pipeline": "%.advance", "training": "%.run_training"}
 ARCHIVE = 6500  # documents: several batches, and too many to count as a small import
-COMETS = set(range(7, ARCHIVE + 900, 500))  # the documents that have that word
+NEWS = 800  # so few that all are under a week old, and alert, however long the tests take
+COMETS = set(range(7, ARCHIVE + NEWS, 500))  # the documents that have that word
 YESTERDAY = datetime.now(UTC) - timedelta(days=1)
 
 SET_UP = """
@@ -107,7 +108,7 @@ class Newsroom:
         wait_for(lambda: not self.active(), "the refiling")
 
         self._held_call = self._random.randint(1, 3)
-        self.upload(stories(ARCHIVE, 900, YESTERDAY))
+        self.upload(stories(ARCHIVE, NEWS, YESTERDAY))
         wait_for(lambda: self._ringing, "an alert")
         disturb("alerting")
         self.release()
