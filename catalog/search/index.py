@@ -4,6 +4,7 @@ Beside a web server an indexer writes it, so that no request does. Anywhere else
 brings it up to date.
 """
 
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -45,6 +46,15 @@ def hurried() -> Iterator[None]:
         _is_hurried.reset(token)
 
 
+def sweep() -> None:
+    """Delete the indexes of corpora that are gone, as when another machine has deleted one."""
+    folders = list((settings.DATA_FOLDER / "search").glob("*[0-9]"))  # first, as corpora come too
+    known = tuple(map(str, Corpus.objects.values_list("uuid", flat=True)))
+    for folder in folders:
+        if not folder.name.startswith(known):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
 class Index:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
@@ -52,18 +62,19 @@ class Index:
         self.shelf = Shelf(self.folder)
 
     def reader(self, wait: bool = False) -> Reader:
-        """The index as of now. With `wait`, also when hurried, and however long it takes."""
+        """The index as of now. With `wait`, also when hurried."""
         wanted, start = changelog.latest(self.corpus), time.monotonic()
+        is_hurried = settings.HAS_INDEXER and _is_hurried.get() and not wait
         while True:
             at, waited = self.shelf.bookmark(), time.monotonic() - start
             is_whole = at is not None and at.built is None
             is_fresh = at is not None and self._has(at, wanted)
-            will_do = is_fresh or (not wait and self._is_in_a_hurry(waited))
+            will_do = is_fresh or (is_hurried and (waited > HURRY or self._is_importing()))
             if is_whole and will_do and (index := self.shelf.open()):
                 return Reader(index)
             if not settings.HAS_INDEXER:
                 self.step()
-            elif waited > PATIENCE and not (wait and is_whole):
+            elif waited > PATIENCE or (at and not is_whole):  # which takes several commits
                 raise NotReady(_("The search index is being built."))
             else:
                 time.sleep(POLL)
@@ -72,11 +83,9 @@ class Index:
         """One that is ahead of the log belongs to the database from before a restore."""
         return at.change == change or change < at.change <= changelog.latest(self.corpus)
 
-    def _is_in_a_hurry(self, waited: float) -> bool:
-        if not (settings.HAS_INDEXER and _is_hurried.get()):
-            return False
+    def _is_importing(self) -> bool:
         cursor = Cursor.objects.filter(corpus=self.corpus).first()
-        return waited > HURRY or bool(cursor and cursor.backlog > CHUNK)
+        return bool(cursor and cursor.backlog > CHUNK)
 
     def catch_up(self) -> None:
         while self.step():
@@ -91,6 +100,7 @@ class Index:
                 return False
             if not (at and index and changelog.reaches(self.corpus, at.change)):
                 index, at = self.shelf.renew(), Bookmark(latest, built=0)
+                sweep()
             ids, at = self._next(at)
             self._write(index, ids, at)
         return True

@@ -12,7 +12,7 @@ from django.db import Error, close_old_connections, connection
 from django.db.models import OuterRef, Subquery
 
 from catalog.corpus.models import Change, Corpus
-from catalog.search.index import Index
+from catalog.search.index import Index, sweep
 
 POLL = 0.05  # seconds between looks at the change log
 CHECK = 3  # and between looks at the files, which may have been lost or damaged
@@ -69,6 +69,7 @@ def run() -> NoReturn:
         seen, until = dict[int, int | None](), time.monotonic() + CHECK
         close_old_connections()
         try:
+            sweep()
             while time.monotonic() < until:
                 if not follow(seen):
                     time.sleep(POLL)

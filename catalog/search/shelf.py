@@ -24,7 +24,7 @@ class Shelf:
     def bookmark(self) -> Bookmark | None:
         """None if the index is missing or damaged. Tantivy can abort on a damaged segment."""
         try:
-            kept = json.loads((self.folder / "bookmark.json").read_text())
+            kept = self._kept()
             named, present = self._named(), self._stamps()
             if any(present.get(name) != kept["files"][name] for name in named & {*kept["files"]}):
                 # A merge that has just ended removes files too.
@@ -34,8 +34,11 @@ class Shelf:
             return None
 
     def mark(self, bookmark: Bookmark) -> None:
-        named = self._named()
-        files = {name: stamp for name, stamp in self._stamps().items() if name in named}
+        """A file keeps its first stamp, so that damage since then still shows."""
+        named, stamps = self._named(), self._stamps()
+        with suppress(FileNotFoundError):
+            stamps |= self._kept()["files"]
+        files = {name: stamp for name, stamp in stamps.items() if name in named}
         draft = self.folder / "draft.json"
         draft.write_text(json.dumps({"at": bookmark, "files": files}))
         draft.replace(self.folder / "bookmark.json")
@@ -55,6 +58,9 @@ class Shelf:
         """Indexes in earlier formats go too."""
         for folder in self.folder.parent.glob(f"{self.folder.name.rpartition('-')[0]}-*[0-9]"):
             shutil.rmtree(folder, ignore_errors=True)
+
+    def _kept(self) -> dict[str, Any]:
+        return json.loads((self.folder / "bookmark.json").read_text())
 
     def _named(self) -> set[str]:
         """The files of the last commit. Those never change, while a merge's are still growing."""

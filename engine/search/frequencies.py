@@ -62,7 +62,7 @@ def neighbours(searcher: Searcher, word: str, measure: str) -> list[Neighbour]:
     hits, total, found = reader.count(query), reader.searcher.num_docs, []
     for related in related_to(searcher, quoted(word), query, measure, SAMPLE)[:PROPOSED]:
         other = searcher.evaluator.unmarked(Words(related.word))
-        both, df = reader.count(all_of([query, other])), reader.count(other)
+        both, df = map(reader.count_roughly, [all_of([query, other]), other])
         if both * total > hits * df:
             strength = MEASURES[measure](both, hits, df, total)
             found.append(Neighbour(related.word, both, df, strength))

@@ -22,7 +22,8 @@ class Wanted:
     def ranges(self, spans: Sequence["Span"]) -> list[Range]:
         """The stretches to highlight, in order, with those that touch joined."""
         prefixes = tuple(self.prefixes)
-        found = [span[:2] for span in spans if prefixes and fold(span.word).startswith(prefixes)]
+        words = fold("\n".join(span.word for span in spans)).split("\n") if prefixes else []
+        found = [s[:2] for s, word in zip(spans, words, strict=False) if word.startswith(prefixes)]
         located = [piece for span in spans for piece in _pieces_of(span)]
         names = tuple(name for name, _, _ in located)
         lengths, firsts = set(map(len, self.spellings)), {one[0] for one in self.spellings}

@@ -72,6 +72,10 @@ class Reader:
         tier = _tier_for(hits, SAMPLE)
         return all_of([query, having("tier", tier)]), THINNING**tier
 
+    def count_roughly(self, query: Query) -> int:
+        sample, scale = self.thinned(query)
+        return self.count(query) if scale == 1 else Estimate(scale * self.count(sample))
+
     def _search(self, query: Query, limit: int, field: str | None, **order: Any) -> list[Any]:
         limit = max(1, min(limit, self.searcher.num_docs))
         return self.searcher.search(query, limit, count=False, order_by_field=field, **order).hits

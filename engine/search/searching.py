@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from tantivy import Query
 
+from engine.search.highlight import Wanted
 from engine.search.index import all_of, having
 from engine.search.query import Added, subjects
 from engine.search.rankings import CANDIDATES, DEFAULT, Ranking
@@ -48,8 +49,8 @@ class Searcher(ABC):
 
     @property
     def has_words(self) -> bool:
-        """Whether a query has been evaluated, so that there may be something to highlight."""
-        return "evaluator" in vars(self)
+        """Whether a query has left something to highlight."""
+        return "evaluator" in vars(self) and self.evaluator.wanted != Wanted()
 
     def matching(self, text: str, *limits: Query, added: Added | None = None) -> Query:
         if not text.strip():

@@ -87,7 +87,7 @@ def _listing(
         "can_rank": can_rank,
         "unread": listing.count_unread(listing.narrowed(matches, {*asked} - {"rejected"})),
         "rejected": listing.count_rejected(profiles),
-        "newest": Match.objects.aggregate(newest=Max("pk"))["newest"],
+        "newest": matches.aggregate(newest=Max("pk"))["newest"],
     }
 
 

@@ -95,7 +95,7 @@ def explain(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
             found = finder.search(plain, size=CANDIDATES if asked else 0)
             context["candidates"] = cards(finder, found.matches + found.partial_matches)
     if document:
-        reason = why.explain(profile, document, Finder(corpus, finder.reader))
+        reason = why.explain(profile, document, Finder.of_stored(corpus, [document.pk]))
         if reason.fits_query:
             finder.evaluator.matching(profile.query)  # for the highlights
         score = reason.verdict and reason.verdict.score

@@ -57,7 +57,7 @@ def topics(request: HttpRequest, corpus: Corpus) -> HttpResponse:
             (one, face[one.topic], arrived.get(one.topic)) for one in shown if one.topic in face
         ],
         period=None if narrowing.period else period,
-        arrived=finder.reader.count(fresh),
+        arrived=finder.reader.count_roughly(fresh),
         only_new=only_new,
         page=page,
         narrowing=narrowing,

@@ -1,6 +1,6 @@
 """What a reader does to a profile, and how its inbox follows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from django.db import transaction
@@ -114,7 +114,7 @@ def _refill(profile: Profile, learned: Learned | None, is_redefined: bool) -> No
     finder = Finder(profile.corpus, Index(profile.corpus).reader(wait=is_redefined))
     past = Past(profile, learned, finder)
     lapsed, ranked = [], []
-    for verdict in past.judge(matches):
+    for verdict in past.judge(matches) if is_redefined else _verdicts(past, matches):
         match = matches[verdict.document.id]
         if (is_loose := _looseness(match, verdict)) is None:
             lapsed.append(match.pk)
@@ -131,6 +131,18 @@ def _refill(profile: Profile, learned: Learned | None, is_redefined: bool) -> No
         rows.update(Match, ["rank", "is_loose"], ranked)
         deliver_remaining(due[::-1])
         profile.matches.filter(document__in=rows.among(profile.examples)).update(is_read=True)
+
+
+def _verdicts(past: Past, matches: dict[int, Any]) -> Iterable[Verdict]:
+    """The index may be behind, so what would cost a match its place is checked on the document."""
+    verdicts = {one.document.id: one for one in past.judge(matches)}
+    kept = {
+        pk for pk, one in verdicts.items() if _looseness(matches[pk], one) == matches[pk].is_loose
+    }
+    if (doubtful := verdicts.keys() - kept) and (past.criteria.asked or past.criteria.bars):
+        exact = Past(past.profile, past.learned, Finder.of_stored(past.profile.corpus, doubtful))
+        verdicts |= {one.document.id: one for one in exact.judge(doubtful)}
+    return verdicts.values()
 
 
 def _looseness(match: Any, verdict: Verdict) -> bool | None:

@@ -29,7 +29,7 @@ def vote(
     pk = own.values_list("document", flat=True).first() or document.pk
     chosen = [Delivery(profile.pk, document.original_id, pk, document.day, Reason.CHOSEN)]
     if verdict == "yes" and not own.exists():
-        if not Criteria(profile, Finder(profile.corpus)).admitted(chosen):
+        if not Criteria(profile, Finder.of_stored(profile.corpus, [pk])).admitted(chosen):
             raise Refused(_("One of the profile's limits keeps it out. Change that first."))
     else:
         chosen = []

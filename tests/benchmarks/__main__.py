@@ -9,6 +9,7 @@ import django
 from django.db import connection
 
 BENCHMARKS = "text svm evaluate detection pipeline matcher profiles clusters grouping api".split()
+BENCHMARKS += ["workers", "latency"]
 BENCHMARKS += ["meaning", "neighbours"] * bool(find_spec("sentence_transformers"))
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"

@@ -1,6 +1,7 @@
 """What changes when a corpus is large, tried on a small one with the bounds lowered."""
 
 from collections import Counter
+from uuid import uuid4
 
 import pytest
 
@@ -8,7 +9,9 @@ from catalog.clusters.making import CLUSTER
 from catalog.clusters.models import Clustering
 from catalog.clusters.outline import Outline
 from catalog.corpus import changelog
-from catalog.corpus.models import Role
+from catalog.corpus.models import Corpus, Role
+from catalog.intake import importing
+from catalog.jobs.running import run
 from catalog.search import index, indexer
 from catalog.search.finding import Finder
 from catalog.search.index import Index
@@ -22,6 +25,7 @@ from portal.pages import exports
 from portal.profiles import editing, inbox
 from portal.profiles.models import Profile
 from tests.benchmarks.scale.newswire import Newswire
+from tests.desk import Desk
 from tests.news import item, labelled, overnight
 
 
@@ -130,3 +134,51 @@ def test_a_download_past_the_limit_is_refused_with_advice(desk, client, monkeypa
     monkeypatch.setattr(exports, "MOST", 3)
     assert "up to 3 documents" in client.get("/c/main/export.csv", follow=True).text
     assert client.get("/c/main/export.jsonl?q=dockers").getvalue().count(b"\n") == 3
+
+
+def test_a_vote_while_the_index_is_behind_loses_no_match(served, desk, client):
+    user = desk.member(Role.READER)
+    profile = Profile(corpus=desk.corpus, user=user, name="Sky", query="comet")
+    editing.save(profile)
+    arrive(
+        desk, [item("violin", "Comet violin concert", ""), item("otter", "Otter named Comet", "")]
+    )
+    address = f"/c/main/profiles/{profile.pk}/votes/{desk.document('comet').pk}/"
+    assert client.post(address, {"verdict": "yes"}).status_code == 302
+    firm = profile.matches.firm().values_list("document__key", flat=True)
+    assert sorted(firm) == ["comet", "otter", "violin"]
+
+
+def test_damage_during_a_commit_is_still_found(served, desk, monkeypatch):
+    arrive(desk, [item("new", "Volcano wakes", "")])
+    ours, records = Index(desk.corpus), index.records
+
+    def damaging(*arguments):
+        with (path := next(ours.folder.glob("*.pos"))).open("r+b") as file:
+            file.write(bytes(path.stat().st_size // 2))
+        return records(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(index, "records", damaging)
+        ours.step()
+    assert ours.shelf.bookmark() is None
+    follow()
+    assert desk.search('"two tails"') == ["comet"]
+
+
+def test_a_corpus_deleted_on_another_machine_leaves_no_index_here(desk):
+    desk.load(overnight())
+    other = Desk("other")
+    other.load(overnight())
+    Corpus.objects.filter(name="other").update(uuid=uuid4())
+    index.sweep()
+    assert [Index(one.corpus).folder.exists() for one in (desk, other)] == [True, False]
+
+
+def test_files_sent_together_pass_a_large_import_together(desk, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(importing, "SMALL", 1)
+        desk.start([item("large", "Large", "")], user=desk.member(Role.EDITOR))
+    run(desk.start([item("a", "First", "")], more_follow=True).pk)
+    run(desk.start([item("b", "Second", "")]).pk)
+    assert sorted(desk.corpus.documents.values_list("key", "sequence")) == [("a", 1), ("b", 2)]

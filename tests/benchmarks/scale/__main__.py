@@ -58,11 +58,11 @@ def main(sizes, folder):
     for size in sizes:
         shed.take(size)
         columns.append(defaultdict(dict))
-        for measure in (measuring.commands, measuring.portal, measuring.arrivals):
+        for measure in measuring.IN_TURN:
             for section, figures in measure(shed, size).items():
                 print(size, section, figures, file=sys.stderr)
                 columns[-1][section] |= figures
-    table(sizes, columns, measuring.portal_during_import(shed, sizes[-1]))
+    table(sizes, columns, measuring.reading_during_import(shed, sizes[-1]))
 
 
 if __name__ == "__main__":

@@ -92,7 +92,10 @@ def pages(some):
         "edit a profile": lambda: at(f"profiles/{some.profile()}/edit/"),
         "what it learned": lambda: at(f"profiles/{some.profile()}/learned/"),
         "why not": lambda: at(f"profiles/{some.profile()}/why/", about=some.document().url),
+        "saved": lambda: at("saved/"),
+        "alerts": lambda: at(f"profiles/{some.profile()}/alerts/"),
         "briefings": lambda: at("briefings/"),
+        "briefing": lambda: at(f"briefings/{some.corpus.briefings.get().pk}/"),
         "clusters": lambda: clusters(),
         "cluster map": lambda: clusters(view="map"),
         "cluster": lambda: clusters(f"{some.cluster()}/", view="documents"),
@@ -115,6 +118,7 @@ def pages(some):
         "admin, categories": lambda: "/admin/taxonomy/category/",
         "admin, category": lambda: f"/admin/taxonomy/category/{some.category()}/change/",
         "admin, delete one?": lambda: f"/admin/taxonomy/category/{some.category()}/delete/",
+        "status": lambda: "/status/",
         "health": lambda: "/healthz",
     }
 

@@ -2,19 +2,25 @@
 
 import os
 import subprocess
+import tempfile
 import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from catalog.corpus.models import Corpus
 from catalog.corpus.order import cursor_of
-from catalog.jobs.models import ACTIVE
+from catalog.jobs.models import ACTIVE, Job
 from portal import pipeline
 from portal.accounts.models import User
+from portal.briefings import choosing
 from tests.benchmarks.scale import addresses
 from tests.benchmarks.scale.growing import FURTHER
 from tests.benchmarks.scale.timing import Visitor, peak_megabytes
-from tests.installation import wait_for
+from tests.installation import Installation, wait_for
+from tests.news import STRIKE, STRIKE_AGAIN
 
-IMPORTED = 20_000
+IMPORTED, BRIEFED = 20_000, 8
+WARMING = 8  # seconds
 
 
 def _command(galpi, *arguments):
@@ -29,11 +35,18 @@ def _command(galpi, *arguments):
 def commands(shed, size):
     """They leave the corpus trained and clustered, as the pages need it."""
     galpi, backup = shed.galpi, shed.galpi.folder / "backup"
+    pair = [{"title": "", "text": text} for text in (STRIKE, STRIKE_AGAIN)]
     verbs = {
         "--help": ["--help"],
         "corpus": ["corpus", "main"],
         "search": ["search", "tanker talks"],
         "taxonomy export": ["taxonomy", "export"],
+        "feeds list": ["feeds", "list"],
+        "link, one pair": [
+            "link",
+            galpi.file([{"id": 1, "a": pair[0], "b": pair[1]}]),
+            "--corpus=main",
+        ],
         "train": ["train"],
         "cluster": ["cluster"],
         "export": ["export"],
@@ -41,6 +54,8 @@ def commands(shed, size):
     }
     galpi.run("search", "tanker")  # migrates a kept folder, and builds its index anew if need be
     done = {name: _command(galpi, *arguments) for name, arguments in verbs.items()}
+    with tempfile.TemporaryDirectory(dir=galpi.folder) as elsewhere:
+        done["restore"] = _command(Installation(Path(elsewhere), embedded=True), "restore", backup)
     backup.unlink()
     return {
         "command": {name: seconds for name, (seconds, _) in done.items()},
@@ -48,18 +63,25 @@ def commands(shed, size):
     }
 
 
-def portal(shed, size):
-    corpus = Corpus.objects.get()
-    some = addresses.Choices(corpus, size)
+@contextmanager
+def _idle_portal(shed):
+    """Once the workers are warm, and what starts unasked is over."""
     with shed.galpi.serving() as server:
-        visitor = Visitor(server, User.objects.get())
-        for _ in range(2):  # until the workers are warm, and what starts unasked is over
-            time.sleep(5)
-            wait_for(lambda: not corpus.jobs.filter(state__in=ACTIVE).exists(), "rest")
+        time.sleep(WARMING)
+        while Job.objects.filter(state__in=ACTIVE).exists():
+            time.sleep(WARMING)
+        yield server, Visitor(server, User.objects.get())
+
+
+def reading(shed, size):
+    some = addresses.Choices(Corpus.objects.get(), size)
+    for _ in range(BRIEFED):
+        with suppress(choosing.Refused):  # it is there already
+            choosing.add(some.corpus, User.objects.get(), some.event())
+    with _idle_portal(shed) as (server, visitor):
         return {
             "page": visitor.reading(addresses.pages(some)),
             "API": visitor.reading(addresses.routes(some)),
-            "action": visitor.writing(some),
             "memory": peak_megabytes(server),
         }
 
@@ -69,8 +91,15 @@ def arrivals(shed, size):
     return {"pipeline": {"one document": seconds / IMPORTED}, "memory": {"import": megabytes}}
 
 
-def portal_during_import(shed, size):
+def writing(shed, size):
+    """Last, since its labels set off a training."""
+    with _idle_portal(shed) as (_, visitor):
+        return {"action": visitor.writing(addresses.Choices(Corpus.objects.get(), size))}
+
+
+def reading_during_import(shed, size):
     corpus = Corpus.objects.get()
+    corpus.profiles.filter(name="New").delete()
     some = addresses.Choices(corpus, 0)
     with shed.file(size + IMPORTED, size + FURTHER).open("rb") as file:
         job = pipeline.start_import(corpus, "further.jsonl", file)
@@ -81,3 +110,6 @@ def portal_during_import(shed, size):
         job.refresh_from_db()
         assert job.is_active or cursor_of(corpus).backlog, "the import ended before the pages did"
         return {"page": pages, "memory": peak_megabytes(server)}
+
+
+IN_TURN = commands, reading, arrivals, writing

@@ -49,7 +49,7 @@ class Visitor:
         page, api = f"/c/{some.corpus.name}/", f"/api/corpora/{some.corpus.name}/"
         learner = some.corpus.profiles.exclude(examples=[]).get()
         unvoted = iter(learner.matches.unvoted().filter(is_read=False).order_by("-day")[:100])
-        keys = (f"arrival-{some.size}-{at}" for at in range(REQUESTS + 1))
+        keys = [f"arrival-{at}" for at in range(REQUESTS + 1)]
 
         def vote(match):
             address = f"{page}profiles/{learner.pk}/votes/{match.document_id}/"
@@ -68,14 +68,23 @@ class Visitor:
         def delete(key):
             self.ask(f"{api}documents/{key}", "DELETE")
 
-        sent = list(keys)
-        return {
-            "vote": self.percentile(unvoted.__next__, vote),
-            "label": self.percentile(some.document, label),
-            "a document, from the API to an inbox": self.percentile(iter(sent).__next__, send),
-            "delete a document": self.percentile(iter(sent).__next__, delete),
-            "export a search": self.percentile(lambda: f"{page}export.csv?q={some.headline()}"),
+        def post(path, **body):
+            self.ask(api + path, "POST", json=body)
+
+        def no():
+            return {"documents": [some.document().key], "categories": [some.category()]}
+
+        actions = {
+            "vote": (unvoted.__next__, vote),
+            "a document, from the API to an inbox": (iter(keys).__next__, send),
+            "delete a document": (iter(keys).__next__, delete),
+            "export a search": (some.headline, lambda text: self.ask(f"{page}export.csv?q={text}")),
+            "file a text": (some.document, lambda one: post("filings", text=one.text)),
+            "make a profile": (some.word, lambda word: post("profiles", name="New", query=word)),
+            "label": (some.document, label),
+            "label through the API": (no, lambda given: post("labels", verdict="no", **given)),
         }
+        return {name: self.percentile(*action) for name, action in actions.items()}
 
 
 def peak_megabytes(server):
