@@ -1,6 +1,5 @@
 """The figures of one size, by section and name."""
 
-import os
 import subprocess
 import tempfile
 import time
@@ -15,7 +14,7 @@ from portal.accounts.models import User
 from portal.briefings import choosing
 from tests.benchmarks.scale import addresses
 from tests.benchmarks.scale.growing import FURTHER
-from tests.benchmarks.scale.timing import Visitor, peak_megabytes
+from tests.benchmarks.scale.timing import Visitor, peak_megabytes, peak_of
 from tests.installation import Installation, wait_for
 from tests.news import STRIKE, STRIKE_AGAIN
 
@@ -25,11 +24,13 @@ WARMING = 8  # seconds
 
 def _command(galpi, *arguments):
     """Its seconds, from start to end, and its peak megabytes."""
-    start = time.perf_counter()
+    start, peak = time.perf_counter(), 0
     process = galpi.start(*arguments, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, arguments
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    while process.poll() is None:
+        peak = max(peak, peak_of(process.pid))
+        time.sleep(0.01)
+    assert process.returncode == 0, arguments
+    return time.perf_counter() - start, peak
 
 
 def commands(shed, size):

@@ -23,8 +23,8 @@ class Visitor:
         secret, name = _get_new_csrf_string(), settings.SESSION_COOKIE_NAME
         cookies = {name: client.cookies[name].value, settings.CSRF_COOKIE_NAME: secret}
         self.session.cookies.update(cookies)
-        self.session.headers |= {"X-CSRFToken": secret}
-        self.session.headers |= {"Authorization": f"Bearer {issue(user, 'benchmark')}"}
+        token = issue(user, "benchmark")
+        self.session.headers.update({"X-CSRFToken": secret, "Authorization": f"Bearer {token}"})
 
     def ask(self, address, method="GET", **content):
         follow = method == "GET"
@@ -87,6 +87,12 @@ class Visitor:
         return {name: self.percentile(*action) for name, action in actions.items()}
 
 
+def peak_of(pid):
+    """In megabytes. The count that `wait4` gives would include the parent's."""
+    lines = map(str.split, Path(f"/proc/{pid}/status").read_text().splitlines())
+    return next((int(line[1]) for line in lines if line[0] == "VmHWM:"), 0) / 1024
+
+
 def peak_megabytes(server):
     """The most that each of the server's processes has held, the index's mapped pages included."""
     found, waiting = {}, [server.pid]
@@ -95,10 +101,8 @@ def peak_megabytes(server):
         with suppress(OSError):
             for thread in process.glob("task/*/children"):
                 waiting += thread.read_text().split()
-            lines = (line.split() for line in (process / "status").read_text().splitlines())
-            peak = next((int(line[1]) for line in lines if line[0] == "VmHWM:"), 0) / 1024
             kind = _kind(process)
-            found[kind] = max(found.get(kind, 0), peak)
+            found[kind] = max(found.get(kind, 0), peak_of(process.name))
     return {name: found[name] for name in ("web server", "worker", "indexer")}
 
 
