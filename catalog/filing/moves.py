@@ -8,10 +8,12 @@ from catalog.filing import versions
 from catalog.filing.filing import decide
 from catalog.filing.models import Model
 from catalog.filing.training import spread
+from catalog.rows import chunked
 from catalog.taxonomy.standing import standings
 from catalog.taxonomy.tree import Tree
 
 SAMPLE = 2000  # documents; few enough to file while a page loads
+AT_ONCE = 400  # which keeps a web server small
 
 
 @dataclass
@@ -25,9 +27,9 @@ class Moves:
 def moves(model: Model, tree: Tree) -> Moves:
     """Complete documents never move, so the sample leaves them out."""
     found, corpus = Moves(), model.corpus
-    batch = Batch.load(corpus, spread(corpus, corpus.documents.filter(is_complete=False), SAMPLE))
-    analyse(batch)
-    if batch.entries:
+    whole = Batch.load(corpus, spread(corpus, corpus.documents.filter(is_complete=False), SAMPLE))
+    for batch in (Batch(corpus, some) for some in chunked(whole.entries, AT_ONCE)):
+        analyse(batch)
         standing = standings(tree, batch.ids)
         for pk, verdicts in zip(batch.ids, decide(batch, tree, versions.load(model)), strict=True):
             before = standing[pk].categories

@@ -29,8 +29,10 @@ def digest_of(finder: Finder, scope: Query) -> tuple[list[int], "Digest"] | None
     wanted = found[:: math.ceil(len(found) / READ)] if found else []
     rows = Document.objects.filter(pk__in=wanted).annotate(opening=Left("text", OPENING))
     texts = {
-        pk: Text(*rest)
-        for pk, *rest in rows.values_list("pk", "title", "opening", "declared_language")
+        pk: Text(title, opening, language or "")
+        for pk, title, opening, language in rows.values_list(
+            "pk", "title", "opening", "analysis__language"
+        )
     }
     ids, searcher = [pk for pk in wanted if pk in texts], finder.reader.searcher
 

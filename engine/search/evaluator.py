@@ -77,8 +77,8 @@ class Evaluator:
         return self._compile(node, self.wanted) or Query.empty_query()
 
     def unmarked(self, words: Words) -> Query:
-        """The documents with a word or a phrase, which is not to be highlighted."""
-        return self._compile(words, Wanted()) or Query.empty_query()
+        """The documents with a word or a phrase, which is not to be highlighted or ranked by."""
+        return self._words(words, Wanted(), is_ranked=False) or Query.empty_query()
 
     def spellings_of(self, text: str) -> list[Spelling]:
         return self._spellings(Words(text), Wanted())
@@ -165,7 +165,7 @@ class Evaluator:
         wanted.spellings.update(found)
         return found
 
-    def _words(self, words: Words, wanted: Wanted) -> Query | None:
+    def _words(self, words: Words, wanted: Wanted, is_ranked: bool = True) -> Query | None:
         if not readings(self.analyser, words.text):
             return None
         found = self._spellings(words, wanted)
@@ -174,8 +174,8 @@ class Evaluator:
             choices = [_phrase(field, spelling) for spelling in found]
             return choices[0] if len(choices) == 1 else Query.disjunction_max_query(choices)
 
-        if words.field == "title":
-            return within("title")
+        if words.field == "title" or not is_ranked:
+            return within(words.field)
         return any_of([within("text"), Query.boost_query(within("title"), TITLE_BOOST)])
 
     def _prefix(self, words: Words, wanted: Wanted) -> Query | None:

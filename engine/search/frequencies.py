@@ -8,6 +8,7 @@ from typing import NamedTuple
 from engine.search.expansion import related_to
 from engine.search.index import all_of, pieces
 from engine.search.query import Words, quoted
+from engine.search.reader import Estimate
 from engine.search.related import MEASURES
 from engine.search.searching import Searcher
 
@@ -60,10 +61,12 @@ def neighbours(searcher: Searcher, word: str, measure: str) -> list[Neighbour]:
     """Strongest first. A sample proposes them, and the index gives their counts."""
     reader, query = searcher.reader, searcher.evaluator.unmarked(Words(word))
     hits, total, found = reader.count(query), reader.searcher.num_docs, []
+    sample, scale = reader.thinned(query)
     for related in related_to(searcher, quoted(word), query, measure, SAMPLE)[:PROPOSED]:
         other = searcher.evaluator.unmarked(Words(related.word))
-        both, df = map(reader.count_roughly, [all_of([query, other]), other])
+        both, df = reader.count(all_of([sample, other])), reader.count_roughly(other)
+        both = Estimate(both * scale) if scale > 1 else both
         if both * total > hits * df:
-            strength = MEASURES[measure](both, hits, df, total)
+            strength = MEASURES[measure](min(both, df), hits, df, total)
             found.append(Neighbour(related.word, both, df, strength))
     return sorted(found, key=lambda one: (-one.strength, -one.both, one.word))

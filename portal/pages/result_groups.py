@@ -43,7 +43,7 @@ def grouped(request: HttpRequest, finder: Finder, text: str, ids: list[int]) -> 
         rows = Document.objects.filter(pk__in=wanted).values_list(
             "pk", "title", Left("text", 3 * OPENING)
         )
-        found = {pk: Text(*rest) for pk, *rest in rows}
+        found = {pk: Text(title, text, tokens[pk].language) for pk, title, text in rows}
         return [found.get(pk, Text()) for pk in wanted]
 
     [query] = finder.evaluator.analyser([Text(text=text)])

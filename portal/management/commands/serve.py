@@ -17,6 +17,8 @@ from portal.management.verb import Verb, check, run_job
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
 WEB_THREADS = 8
+# Or glibc would keep, for each thread, the most that any of its pages ever needed.
+FRUGAL = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": str(1 << 20)}
 POOLS = {
     SHORT: ["--pool=solo"],
     BULK: ["--pool=solo"],
@@ -93,6 +95,7 @@ class Command(Verb):
                     *(f"--blocking-threads={WEB_THREADS}", "--log-level=error", "--no-ws"),
                     "portal.wsgi:application",
                     GALPI_HAS_INDEXER="1",
+                    **FRUGAL,
                 )
                 wait_until_ready(supervisor, name.strip("[]"), port)
                 self.announce(settings.PUBLIC_URL or f"http://{name}:{port}", landing)

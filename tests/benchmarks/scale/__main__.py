@@ -13,7 +13,12 @@ from tests.installation import Installation
 
 SIZES = (10_000, 100_000, 1_000_000)
 SLOWER = {"page": 2, "pipeline": 1.5}  # than at the first size, and than at the last but one
-MEGABYTES = {"web server": 400, "worker": 2000, "import": 2000}
+MEGABYTES = {
+    "web server, its own": 400,
+    "web server, peak": 400,
+    "worker, peak": 2000,
+    "import": 2000,
+}
 
 
 def shown(section, value):
@@ -27,7 +32,7 @@ def shown(section, value):
 def is_short(section, name, values):
     if section == "memory":
         return max(values) > MEGABYTES.get(name, max(values))
-    base = values[0] if section == "page" else values[-2]
+    base = values[0] if section == "page" else values[-2:][0]
     return values[-1] > SLOWER.get(section, float("inf")) * base
 
 

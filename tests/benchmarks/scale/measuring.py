@@ -14,7 +14,7 @@ from portal.accounts.models import User
 from portal.briefings import choosing
 from tests.benchmarks.scale import addresses
 from tests.benchmarks.scale.growing import FURTHER
-from tests.benchmarks.scale.timing import Visitor, peak_megabytes, peak_of
+from tests.benchmarks.scale.timing import Visitor, megabytes, memory_of
 from tests.installation import Installation, wait_for
 from tests.news import STRIKE, STRIKE_AGAIN
 
@@ -27,7 +27,7 @@ def _command(galpi, *arguments):
     start, peak = time.perf_counter(), 0
     process = galpi.start(*arguments, stdout=subprocess.DEVNULL)
     while process.poll() is None:
-        peak = max(peak, peak_of(process.pid))
+        peak = max(peak, megabytes(process.pid))
         time.sleep(0.01)
     assert process.returncode == 0, arguments
     return time.perf_counter() - start, peak
@@ -83,13 +83,13 @@ def reading(shed, size):
         return {
             "page": visitor.reading(addresses.pages(some)),
             "API": visitor.reading(addresses.routes(some)),
-            "memory": peak_megabytes(server),
+            "memory": memory_of(server),
         }
 
 
 def arrivals(shed, size):
-    seconds, megabytes = _command(shed.galpi, "import", shed.file(size, size + IMPORTED))
-    return {"pipeline": {"one document": seconds / IMPORTED}, "memory": {"import": megabytes}}
+    seconds, peak = _command(shed.galpi, "import", shed.file(size, size + IMPORTED))
+    return {"pipeline": {"one document": seconds / IMPORTED}, "memory": {"import": peak}}
 
 
 def writing(shed, size):
@@ -110,7 +110,7 @@ def reading_during_import(shed, size):
         pages = visitor.reading(addresses.pages(some))
         job.refresh_from_db()
         assert job.is_active or cursor_of(corpus).backlog, "the import ended before the pages did"
-        return {"page": pages, "memory": peak_megabytes(server)}
+        return {"page": pages, "memory": memory_of(server)}
 
 
 IN_TURN = commands, reading, arrivals, writing

@@ -1,6 +1,7 @@
 """Timing a running portal from outside, over HTTP."""
 
 import time
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
@@ -87,23 +88,24 @@ class Visitor:
         return {name: self.percentile(*action) for name, action in actions.items()}
 
 
-def peak_of(pid):
-    """In megabytes. The count that `wait4` gives would include the parent's."""
+def megabytes(pid, measure="VmHWM"):
+    """Its peak resident size, which from `wait4` would include its parent's."""
     lines = map(str.split, Path(f"/proc/{pid}/status").read_text().splitlines())
-    return next((int(line[1]) for line in lines if line[0] == "VmHWM:"), 0) / 1024
+    return next((int(line[1]) for line in lines if line[0] == f"{measure}:"), 0) / 1024
 
 
-def peak_megabytes(server):
-    """The most that each of the server's processes has held, the index's mapped pages included."""
-    found, waiting = {}, [server.pid]
+def memory_of(server):
+    """The peak counts mapped files, which are shared: libraries, dictionaries and the index."""
+    found, waiting = Counter(), [server.pid]
     while waiting:
         process = Path(f"/proc/{waiting.pop()}")
         with suppress(OSError):
             for thread in process.glob("task/*/children"):
                 waiting += thread.read_text().split()
-            kind = _kind(process)
-            found[kind] = max(found.get(kind, 0), peak_of(process.name))
-    return {name: found[name] for name in ("web server", "worker", "indexer")}
+            if kind := _kind(process):
+                own, peak = megabytes(process.name, "RssAnon"), megabytes(process.name)
+                found |= Counter({f"{kind}, its own": own, f"{kind}, peak": peak})
+    return dict(sorted(found.items()))
 
 
 def _kind(process):
