@@ -23,6 +23,7 @@ from catalog.jobs.running import Run, finish
 from catalog.meaning import encoding
 from catalog.meaning.embedding import embed
 from engine.text.tokens import Tokens
+from portal import pulse
 
 ANALYSE = Task("portal.ahead.analyse_lot", gettext_noop("Analyse documents"), BULK)
 LOT = 500  # sequence numbers; under a second of Korean
@@ -68,9 +69,14 @@ def _is_slow(corpus: Corpus, lot: int) -> bool:
     return any(starmap(_is_slow_script, lacking)) or (bool(lacking) and encoding.is_on(corpus))
 
 
+def _has_workers() -> bool:
+    """A command on its own would only be slowed by handing lots to itself."""
+    return any(sign.role == BULK and sign.is_fresh for sign in pulse.signs() or ())
+
+
 def offer(corpus: Corpus, cursor: Cursor) -> None:
     """Add the lots that the cursor will come to."""
-    if cursor.backlog <= LOT:
+    if cursor.backlog <= LOT or not _has_workers():
         return
     lanes, version = ANALYSE.jobs(corpus.pk).values_list("lane", flat=True), corpus.lexicon.version
 

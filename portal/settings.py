@@ -14,7 +14,7 @@ from csp.constants import NONE, SELF
 from portal.folder import open_folder, secret_key
 
 # A batch makes many objects and few cycles; at Python's 700, collecting took a sixth of an import.
-gc.set_threshold(50_000)
+gc.set_threshold(50_000, 20, 50)
 
 PACKAGE = Path(__file__).parent
 # As an installed app, django-ninja would be imported by every command.

@@ -37,6 +37,7 @@ def small_steps(monkeypatch):
     monkeypatch.setattr("catalog.intake.admitting.PAUSE", 0)
     monkeypatch.setattr("catalog.corpus.order.PART", 20)
     monkeypatch.setattr("portal.ahead.LOT", 5)
+    monkeypatch.setattr("portal.ahead._has_workers", lambda: True)
 
 
 def loaded(name, *imports):
