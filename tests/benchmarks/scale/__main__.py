@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import secrets
 import sys
 import tempfile
 from collections import defaultdict
@@ -53,6 +54,7 @@ def table(sizes, columns, busy):
 def main(sizes, folder):
     folder.mkdir(exist_ok=True)
     galpi = Installation(folder.resolve(), embedded=True)
+    galpi.environment["SECRET_KEY"] = secrets.token_hex()  # shared, to sign the analyst in
     os.environ.update(galpi.environment, DJANGO_SETTINGS_MODULE="portal.settings")
     django.setup()
     from tests.benchmarks.scale import measuring
