@@ -30,6 +30,7 @@ HURRY = 2  # and a page, which then shows the last commit
 POLL = 0.02
 
 _is_hurried = ContextVar("is_hurried", default=False)
+_opened = ContextVar[list[Reader] | None]("opened", default=None)
 
 
 class NotReady(Exception):
@@ -44,6 +45,18 @@ def hurried() -> Iterator[None]:
         yield
     finally:
         _is_hurried.reset(token)
+
+
+@contextmanager
+def releasing() -> Iterator[None]:
+    """Unmap the files that a request has read. Caught in cycles, its readers would pile up."""
+    token = _opened.set(readers := list[Reader]())
+    try:
+        yield
+    finally:
+        _opened.reset(token)
+        for reader in readers:
+            del reader.searcher
 
 
 def sweep() -> None:
@@ -71,7 +84,10 @@ class Index:
             is_fresh = at is not None and self._has(at, wanted)
             will_do = is_fresh or (is_hurried and (waited > HURRY or self._is_importing()))
             if is_whole and will_do and (index := self.shelf.open()):
-                return Reader(index)
+                reader, opened = Reader(index), _opened.get()
+                if opened is not None:
+                    opened.append(reader)
+                return reader
             if not settings.HAS_INDEXER:
                 self.step()
             elif waited > PATIENCE or (at and not is_whole):  # which takes several commits
