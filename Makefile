@@ -32,4 +32,4 @@ benchmark: install
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 scale: install
-	$(BIN)/python -m tests.benchmarks.scale $(SIZES) $(if $(KEEP),--keep $(KEEP))
+	$(BIN)/python -m tests.benchmarks.scale $(SIZES) $(if $(KEEP),--keep $(KEEP)) $(if $(PAGES),--pages)

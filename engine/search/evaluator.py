@@ -22,6 +22,7 @@ from engine.text.tokens import Text, Tokens, has_weight
 TITLE_BOOST = 0.5  # of a title's own BM25 score, added to that of the whole text
 ADDED_BOOST = 0.3  # of a word that expansion added, which is weaker evidence than the user's own
 SIMILAR_TERMS = 25  # a document's most telling terms, which stand for it in "similar documents"
+COMMON = 10_000  # documents with a term, which then costs more time than it tells
 
 Categories = Callable[[str], Iterable[int]]  # the ids that a name or a path stands for
 
@@ -107,12 +108,14 @@ class Evaluator:
     def resembling(self, tokens: Tokens) -> Query:
         searcher = self.reader.searcher
         counts = Counter(filter(has_weight, tokens.terms.split()))
-        weights = {}
+        weights, common = {}, set()
         for term, tf in counts.most_common(20 * SIMILAR_TERMS):
             spelling, df = tuple(pieces(term).split()), self.reader.frequency(term)
             if df > 1 and not term[0].isdigit():
                 weights[spelling] = (1 + math.log(tf), math.log(1 + searcher.num_docs / df))
+                common |= {spelling} if df > COMMON else set()
         best = sorted(weights, key=lambda spelling: -math.prod(weights[spelling]))[:SIMILAR_TERMS]
+        best = [one for at, one in enumerate(best) if at < SIMILAR_TERMS // 5 or one not in common]
         return any_of(Query.boost_query(_phrase("text", s), math.prod(weights[s])) for s in best)
 
     def sharing(self, terms: Sequence[str], share: float) -> Query:

@@ -14,6 +14,7 @@ from engine.search.searching import Searcher
 
 COUNTED = 500  # documents in which occurrences are counted
 SAMPLE = 200  # documents that propose related words
+COMMON = 10_000  # documents, beyond which the index's own figure for a word will do
 PROPOSED = 30  # related words whose documents are then counted exactly
 
 
@@ -64,7 +65,9 @@ def neighbours(searcher: Searcher, word: str, measure: str) -> list[Neighbour]:
     sample, scale = reader.thinned(query)
     for related in related_to(searcher, quoted(word), query, measure, SAMPLE)[:PROPOSED]:
         other = searcher.evaluator.unmarked(Words(related.word))
-        both, df = reader.count(all_of([sample, other])), reader.count_roughly(other)
+        both, df = reader.count(all_of([sample, other])), reader.frequency(related.term)
+        is_common_word = df > COMMON and " " not in pieces(related.term)
+        df = Estimate(df) if is_common_word else reader.count_roughly(other)  # deleted ones count
         both = Estimate(both * scale) if scale > 1 else both
         if both * total > hits * df:
             strength = MEASURES[measure](min(both, df), hits, df, total)

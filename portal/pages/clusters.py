@@ -8,7 +8,7 @@ from django.urls import path
 
 from catalog.clusters.comparing import against_categories
 from catalog.clusters.making import CLUSTER
-from catalog.clusters.models import Cluster, Clustering, Kind
+from catalog.clusters.models import Cluster, Clustering, Kind, Placement
 from catalog.clusters.outline import Outline
 from catalog.corpus.models import Corpus
 from catalog.jobs.models import ACTIVE
@@ -73,7 +73,9 @@ def browse(
     if view in ("documents", "outliers"):
         members = found.placements.filter(leaf=None).order_by("-document")
         members = outline.members(position) if view == "documents" else members
-        context["cards"] = cards(finder, page.take(members.values_list("document", flat=True)))
+        places = page.take(members.values_list("pk", flat=True))  # the index has only these
+        documents = dict(Placement.objects.filter(pk__in=places).values_list("pk", "document"))
+        context["cards"] = cards(finder, filter(None, map(documents.get, places)))
     else:
         context["listed"] = _listed(outline, finder, page.take(children))
         if view == "treemap":

@@ -51,7 +51,7 @@ def table(sizes, columns, busy):
             print(f"| {section} | {name} | {' | '.join(cells)} | {''.join(notes)} |")
 
 
-def main(sizes, folder):
+def main(sizes, folder, only_pages):
     folder.mkdir(exist_ok=True)
     galpi = Installation(folder.resolve(), embedded=True)
     galpi.environment["SECRET_KEY"] = secrets.token_hex()  # shared, to sign the analyst in
@@ -65,7 +65,7 @@ def main(sizes, folder):
     for size in sizes:
         shed.take(size)
         columns.append(defaultdict(dict))
-        for measure in measuring.IN_TURN:
+        for measure in [measuring.reading] if only_pages else measuring.IN_TURN:
             for section, figures in measure(shed, size).items():
                 print(size, section, figures, file=sys.stderr)
                 columns[-1][section] |= figures
@@ -78,6 +78,7 @@ if __name__ == "__main__":
     parser.add_argument(
         "--keep", type=Path, help="a folder that keeps the corpora for the next run"
     )
+    parser.add_argument("--pages", action="store_true", help="time only pages and the API")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
-        main(given.sizes, given.keep or Path(temporary))
+        main(given.sizes, given.keep or Path(temporary), given.pages)

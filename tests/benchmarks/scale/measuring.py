@@ -6,6 +6,7 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from catalog.clusters.models import Clustering
 from catalog.corpus.models import Corpus
 from catalog.corpus.order import cursor_of
 from catalog.jobs.models import ACTIVE, Job
@@ -34,7 +35,6 @@ def _command(galpi, *arguments):
 
 
 def commands(shed, size):
-    """They leave the corpus trained and clustered, as the pages need it."""
     galpi, backup = shed.galpi, shed.galpi.folder / "backup"
     pair = [{"title": "", "text": text} for text in (STRIKE, STRIKE_AGAIN)]
     verbs = {
@@ -75,6 +75,8 @@ def _idle_portal(shed):
 
 
 def reading(shed, size):
+    if not Clustering.objects.exists():
+        shed.galpi.run("cluster")
     some = addresses.Choices(Corpus.objects.get(), size)
     for _ in range(BRIEFED):
         with suppress(choosing.Refused):  # it is there already
