@@ -18,7 +18,7 @@ from catalog.filing import comparing
 from catalog.intake import importing
 from engine.evaluate.sweeps import Trial
 from portal import sample
-from portal.accounts import tokens, welcome
+from portal.accounts import invitations, tokens, welcome
 from portal.accounts.models import User
 from portal.alerts.models import Channel, Kind
 from portal.briefings import choosing
@@ -144,7 +144,8 @@ class Furnished(Desk):
             self.corpus.memberships.create(user=user)
             for person in range(20):
                 recording.record(self.marked(f"port {at}"), self.lead, person)
-        self.ids["feed"] = feed.pk
+            self.ids["secret"] = invitations.invite(self.corpus, self.owner, Role.READER)
+        self.ids |= {"feed": feed.pk, "invitation": self.corpus.invitations.latest("pk").pk}
 
     def _belongings(self, user, mark):
         documents = list(self.corpus.documents.filter(duplicate_of=None).order_by("-pk"))

@@ -1,8 +1,9 @@
+from django.conf import settings
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from catalog.corpus.models import Corpus, validate_time_zone
+from catalog.corpus.models import Corpus, Role, validate_time_zone
 
 
 class User(AbstractUser):
@@ -11,6 +12,21 @@ class User(AbstractUser):
     time_zone = models.CharField(  # empty: that of each corpus
         _("time zone"), max_length=60, blank=True, validators=[validate_time_zone]
     )
+    language = models.CharField(  # empty: that of the browser
+        _("language"), max_length=10, blank=True, choices=settings.LANGUAGES
+    )
+
+
+class Invitation(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="invitations")
+    sender = models.ForeignKey(User, models.CASCADE, related_name="+")
+    role = models.PositiveSmallIntegerField(_("Role"), choices=Role, default=Role.READER)
+    email = models.EmailField(_("E-mail address"), blank=True)
+    digest = models.CharField(max_length=64, unique=True)  # of the secret in its link
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"invitation to {self.corpus}"
 
 
 class Visit(models.Model):

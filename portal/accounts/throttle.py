@@ -34,7 +34,14 @@ def _client(request: HttpRequest) -> str:
     return str(address)
 
 
-def _is_excessive(attempt: Attempt) -> bool:
+def note(request: HttpRequest, name: str) -> Attempt:
+    """An attempt is noted before it is judged, so that simultaneous ones see each other."""
+    Attempt.objects.filter(at__lt=timezone.now() - MEMORY).delete()
+    name = name.upper().casefold()  # as PostgreSQL has it, ı is i
+    return Attempt.objects.create(name=_hashed(name), client=_hashed(_client(request)))
+
+
+def is_excessive(attempt: Attempt) -> bool:
     name, client = Q(name=attempt.name), Q(client=attempt.client)
     limits = (name & client, MOST_OF_BOTH), (client, MOST_OF_CLIENT), (name, MOST_FOR_NAME)
     return any(Attempt.objects.filter(same).count() > most for same, most in limits)
@@ -42,11 +49,8 @@ def _is_excessive(attempt: Attempt) -> bool:
 
 class ThrottledAdapter(DefaultAccountAdapter):
     def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
-        """An attempt is noted before it is judged, so that simultaneous ones see each other."""
-        Attempt.objects.filter(at__lt=timezone.now() - MEMORY).delete()
-        name = credentials.get("username", "").upper().casefold()  # as PostgreSQL has it, ı is i
-        attempt = Attempt.objects.create(name=_hashed(name), client=_hashed(_client(request)))
-        if _is_excessive(attempt):
+        attempt = note(request, credentials.get("username", ""))
+        if is_excessive(attempt):
             attempt.delete()  # or a client that kept on would use up the name's allowance
             raise self.validation_error("too_many_login_attempts")
         if user := super().authenticate(request, **credentials):

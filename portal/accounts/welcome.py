@@ -1,4 +1,4 @@
-"""One-time links that sign in whoever can read the server's console. No password is preset."""
+"""One-time links, for whoever can read the server's console or a user's mail."""
 
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.urls import reverse
@@ -12,7 +12,7 @@ class _Tokens(PasswordResetTokenGenerator):
     key_salt = "galpi.welcome"
 
     def _make_hash_value(self, user: User, timestamp: int) -> str:
-        return f"{user.pk}{user.password}{user.last_login}{timestamp}"
+        return f"{user.pk}{user.password}{user.last_login}{user.email}{timestamp}"
 
 
 def first_administrator() -> User:
@@ -26,8 +26,12 @@ def first_administrator() -> User:
     return User.objects.create_superuser(next(name for name in names if name not in taken))
 
 
+def token_for(user: User) -> str:
+    return _Tokens().make_token(user)
+
+
 def link(user: User, landing: str) -> str:
-    return reverse("welcome", args=[user.pk, _Tokens().make_token(user)], query={"next": landing})
+    return reverse("welcome", args=[user.pk, token_for(user)], query={"next": landing})
 
 
 def user_of(pk: int, token: str) -> User | None:

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from portal.alerts import mail, once, webhook
@@ -54,7 +54,8 @@ def add_test(channel: Channel) -> None:
 def _add_message(channel: Channel, alerts: list[int]) -> None:
     carrier, now = CARRIERS[channel.kind], timezone.now()
     items = items_of(channel, alerts[: carrier.MOST_ITEMS])
-    content = carrier.compose(channel, items, len(alerts) - len(items))
+    with translation.override(channel.user.language or translation.get_language()):
+        content = carrier.compose(channel, items, len(alerts) - len(items))
     channel.messages.create(content=content, is_test=not alerts, created=now, due=now)
 
 

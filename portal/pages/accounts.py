@@ -1,10 +1,11 @@
-"""The one-time link, and a user's own name, password, address and time zone."""
+"""The one-time link, and a user's own name, password, address, zone and language."""
 
 from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
@@ -14,12 +15,15 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
 
 from portal.accounts.models import User
 from portal.accounts.welcome import user_of
 from portal.alerts.models import Kind
 from portal.alerts.timing import replan
 from portal.pages.page import next_address
+
+A_YEAR = 365 * 24 * 3600
 
 
 def welcome(request: HttpRequest, pk: int, token: str) -> HttpResponse:
@@ -28,6 +32,23 @@ def welcome(request: HttpRequest, pk: int, token: str) -> HttpResponse:
     elif request.user.pk != pk:
         return render(request, "account/used_link.html", status=410)
     return redirect(next_address(request, reverse("front")))
+
+
+@require_POST
+def choose_language(request: HttpRequest) -> HttpResponse:
+    """The cookie lasts beyond signing out, and serves those who have no account."""
+    response = redirect(next_address(request, reverse("front")))
+    if (language := request.POST.get("language", "")) in dict(settings.LANGUAGES):
+        User.objects.filter(pk=request.user.pk or 0).update(language=language)
+        response.set_cookie(settings.LANGUAGE_COOKIE_NAME, language, A_YEAR, samesite="Lax")
+    return response
+
+
+def plainly(form: Any, field: str) -> Any:
+    """A form that sets a password, with one line of help in the place of Django's list."""
+    form.fields[f"{field}1"].help_text = _("At least 8 characters, and not a common one.")
+    form.fields[f"{field}2"].help_text = ""
+    return form
 
 
 class NameForm(forms.ModelForm):
@@ -45,11 +66,24 @@ def _zones() -> list[tuple[str, Any]]:
 
 class ContactForm(forms.ModelForm):
     time_zone = forms.ChoiceField(label=gettext_lazy("Time zone"), choices=_zones, required=False)
+    password = forms.CharField(
+        label=gettext_lazy("Your password"),
+        help_text=gettext_lazy("Only for a new address, since a forgotten password is sent there."),
+        required=False,
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
 
     class Meta:
         model = User
         fields = ["email", "time_zone"]
         labels = {"email": gettext_lazy("E-mail address")}
+
+    def clean_password(self) -> str:
+        is_new = "email" in self.changed_data and self.instance.has_usable_password()
+        if is_new and not self.instance.check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError(_("Give your password to change the address."))
+        return ""
 
     def save(self, commit: bool = True) -> User:
         user = super().save(commit)
@@ -70,9 +104,8 @@ def account(request: HttpRequest) -> HttpResponse:
         return redirect("account")
     posted = None if is_contact else request.POST or None
     name = NameForm(posted, instance=user)
-    password = (SetPasswordForm if is_first else PasswordChangeForm)(user, posted)
-    password.fields["new_password1"].help_text = _("At least 8 characters, and not a common one.")
-    password.fields["new_password2"].help_text = ""
+    kind = SetPasswordForm if is_first else PasswordChangeForm
+    password = plainly(kind(user, posted), "new_password")
     if name.is_valid() and password.is_valid():
         update_session_auth_hash(request, password.save())
         messages.success(request, _("Your password is set."))

@@ -9,7 +9,6 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
@@ -69,7 +68,7 @@ def alerts(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     channels = {
         k: stored.get(k) or Channel(profile=profile, user=user, kind=k) for k in Kind.values
     }
-    zone, shown = channels[Kind.MAIL].zone, {kind: _forms(one) for kind, one in channels.items()}
+    shown = {kind: _forms(one) for kind, one in channels.items()}
     if channel := channels.get(request.POST.get("kind", "")):
         if (action := request.POST.get("action", "save")) != "save":
             _act(request, channel, action)
@@ -83,8 +82,7 @@ def alerts(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
         for kind, one in channels.items()
     }
     context: dict[str, Any] = {"profile": profile, "has_mail_server": settings.EMAIL_HOST}
-    with timezone.override(zone):
-        return show(request, corpus, "alerts/alerts.html", tab="alerts", **context | sections)
+    return show(request, corpus, "alerts/alerts.html", tab="alerts", **context | sections)
 
 
 def _state(channel: Channel) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from catalog.corpus.access import corpora_of, runs_the_site
 from catalog.corpus.models import Corpus
 from catalog.search.finding import Finder
 from engine.search.index import between, everything
+from portal import sample
 from portal.pages.cards import cards
 from portal.pages.categories import branches
 from portal.pages.groups import groups, largest_events, recent_period
@@ -69,6 +70,7 @@ def home(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         total=finder.reader.count(everything()),
         groups=events,
         period=period,
+        is_sample=corpus.description == sample.DESCRIPTION,
         latest=[]
         if events
         else cards(finder, finder.search("", size=LATEST, order="newest").matches),

@@ -11,7 +11,6 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from catalog.corpus.access import corpora_of, has_role
@@ -20,6 +19,7 @@ from catalog.jobs.models import ACTIVE
 from catalog.jobs.queue import NETWORK
 from catalog.meaning.encoding import Unavailable
 from catalog.search.index import hurried
+from portal.accounts.preferences import clock
 from portal.changes.models import Edit
 from portal.ids import LARGEST_ID
 
@@ -40,7 +40,7 @@ def corpus_page(role: Role = Role.READER) -> Callable[[View], View]:
                 if not 0 < arguments.get("pk", 1) <= LARGEST_ID:
                     raise Http404
                 try:
-                    with timezone.override(found.zone), hurried():
+                    with clock(found, request.user), hurried():
                         return view(request, found, **arguments)
                 except Unavailable as problem:
                     return render(request, "503.html", {"problem": problem}, status=503)

@@ -1,29 +1,33 @@
 """Filters that every template has."""
 
 import re
-from datetime import datetime, time
+from datetime import datetime
 
 from django import template
 from django.conf.locale import LANG_INFO
-from django.utils import timezone
 from django.utils.formats import date_format, number_format
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from catalog.rows import MoreThan
 from engine.search.reader import Estimate
+from portal.accounts.preferences import local
 
 register = template.Library()
 
 
 @register.filter
 def when(moment: datetime | None) -> str:
-    """Midnight is taken for a date without a time."""
     if not moment:
         return ""
-    local = timezone.localtime(moment)
-    shown = date_format(local, _("j M Y") if local.time() == time() else _("j M Y, H:i"))
-    return format_html('<time datetime="{}">{}</time>', local.isoformat(), shown)
+    there = local(moment)
+    shown = date_format(there, _("j M Y, H:i") if isinstance(there, datetime) else _("j M Y"))
+    return format_html('<time datetime="{}">{}</time>', there.isoformat(), shown)
+
+
+@register.filter
+def day(moment: datetime | None, form: str = "") -> str:
+    return date_format(local(moment), form or _("j M Y")) if moment else ""
 
 
 @register.filter

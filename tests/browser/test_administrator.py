@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.steps import follow, press, upload
+from tests.installation import Installation
 from tests.news import FINANCE, SPORT, about, item, labelled
 
 TAXONOMY = (
@@ -8,7 +9,7 @@ TAXONOMY = (
 )
 
 
-def test_an_administrator_gets_from_a_category_list_to_dependable_filing(galpi, page):
+def test_an_administrators_first_day(galpi, page):
     galpi.run("corpus", "main", "--description", "The first day")
     (galpi.folder / "tree.csv").write_text(TAXONOMY)
     waiting = [
@@ -67,3 +68,20 @@ def test_an_administrator_gets_from_a_category_list_to_dependable_filing(galpi, 
         page.locator("tr", has_text="Support vector").first.get_by_role("link").click()
         press(page, "Restore this version")
         expect(page.locator("tr.chosen")).to_contain_text("Support vector")
+
+        follow(page, "Members")
+        page.get_by_label("Editor").check()
+        press(page, "Invite")
+        colleague = page.context.browser.new_page()
+        colleague.goto(page.get_by_label("Copy the link now").input_value())
+        colleague.get_by_label("Username").fill("joon")
+        for field in colleague.get_by_label("Password").all():
+            field.fill("a long pass phrase")
+        press(colleague, "Make my account")
+        expect(colleague.get_by_role("link", name="Review")).to_be_visible()
+        galpi.run("backup", "first-day.zip")
+
+    with Installation(galpi.folder / "elsewhere") as restored:
+        restored.folder.mkdir()
+        restored.run("restore", galpi.folder / "first-day.zip")
+        assert restored.run("export") == galpi.run("export")

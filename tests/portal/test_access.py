@@ -14,7 +14,8 @@ pytestmark = pytest.mark.django_db
 EVERYONE, USER, HOLDER, GUEST, READER, EDITOR, ADMINISTRATOR, SITE, NOBODY = range(9)
 # Who gets in, at the least. A star marks the pages that take nothing but a POST.
 EXPECTED = {
-    EVERYONE: """health account_login account_inactive *account_logout welcome unsubscribe api/
+    EVERYONE: """*language forgotten-password new-password join
+        health account_login account_inactive *account_logout welcome unsubscribe api/
         api:api-root api:openapi-json api:openapi-view api:list_corpora admin:javascript-catalog""",
     USER: "front corpora account tokens *revoke-token",
     HOLDER: "alert-feed",  # of a token, for as long as its reader is let in
@@ -47,7 +48,8 @@ EXPECTED = {
         admin:taxonomy_category_change *admin/taxonomy/category/move/
         admin/taxonomy/category/children/{category}/ admin/taxonomy/category/{category}/
         admin/corpus/corpus/{corpus_id}/ admin/accounts/user/{user}/""",  # the last only redirect
-    ADMINISTRATOR: """breadth admin:corpus_corpus_changelist admin:corpus_corpus_history
+    ADMINISTRATOR: """members *revoke-invitation
+        breadth admin:corpus_corpus_changelist admin:corpus_corpus_history
         admin:corpus_corpus_delete admin:corpus_corpus_change""",
     SITE: """new-corpus status admin:corpus_corpus_add admin:auth_user_password_change
         admin:accounts_user_changelist admin:accounts_user_add admin:accounts_user_history

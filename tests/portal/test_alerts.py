@@ -29,7 +29,7 @@ from tests.news import COMET, SOUP, STRIKE, STRIKE_AGAIN, item
 from tests.servers import mail_server, web_server
 
 ATOM = "{http://www.w3.org/2005/Atom}"
-MAIL = {"email": "kim@example.org", "cadence": "at once", "hour": 8, "weekday": 0}
+MAIL = {"email": "kim@example.org", "cadence": "at once", "hour": 8, "weekday": 0, "password": "pw"}
 
 
 class Reader:
@@ -39,6 +39,9 @@ class Reader:
             corpus=desk.corpus, user=self.user, name="Watch", query="dockers OR comet OR soup"
         )
         self.page = reverse("alerts", args=[desk.corpus.name, self.profile.pk])
+        if not self.user.password:
+            self.user.set_password("pw")
+            self.user.save()
         self.client.force_login(self.user)
 
     def choose(self, kind, **fields):
@@ -286,10 +289,10 @@ def test_a_new_time_zone_needs_no_password_and_moves_the_waiting_digest(reader):
     reader.choose("mail", **MAIL | {"cadence": "daily"})
     reader.desk.load([strike()])
     assert Channel.objects.get().due.hour == 8
-    contact = {"contact": 1, "email": "lee@example.org", "time_zone": "Asia/Seoul"}
+    contact = {"contact": 1, "email": MAIL["email"], "time_zone": "Asia/Seoul"}
     assert reader.client.post(reverse("account"), contact).status_code == 302
     channel = Channel.objects.get()
-    assert (channel.due.hour, channel.user.email) == (23, "lee@example.org")
+    assert channel.due.hour == 23
 
 
 def test_refused_mail_shows_the_trouble_and_comes_again_as_it_was(reader, box, later):

@@ -1,0 +1,58 @@
+"""The mail that accounts need: invitations, and links for a forgotten password."""
+
+import logging
+from threading import Thread
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from portal.accounts import throttle, welcome
+from portal.accounts.models import User
+
+logger = logging.getLogger(__name__)
+
+
+def address_of(request: HttpRequest, path: str) -> str:
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def can_reset() -> bool:
+    """Where any host name is answered to, a stranger could choose the one in the link."""
+    is_known = bool(settings.PUBLIC_URL) or "*" not in settings.ALLOWED_HOSTS
+    return bool(settings.EMAIL_HOST) and is_known
+
+
+def send(address: str, subject: str, text: str) -> bool:
+    try:
+        send_mail(" ".join(subject.split()), text, None, [address])
+    except OSError as error:
+        logger.error("Mail could not be sent: %s", error)
+        return False
+    return True
+
+
+def send_invitation(request: HttpRequest, address: str, corpus: str, link: str) -> bool:
+    facts = {"name": request.user.get_username(), "corpus": corpus, "link": link}
+    text = _(
+        "%(name)s invites you to “%(corpus)s” in Galpi. This link works once, for 14 days:"
+        "\n\n%(link)s"
+    )
+    return send(address, _("An invitation to “%s” in Galpi") % corpus, text % facts)
+
+
+def send_resets(request: HttpRequest, address: str) -> None:
+    """In a thread, so that not even the time of the answer tells whether the address is known."""
+    if throttle.is_excessive(throttle.note(request, f"reset {address}")):
+        return
+    for user in User.objects.filter(email__iexact=address, is_active=True):
+        path = reverse("new-password", args=[user.pk, welcome.token_for(user)])
+        with translation.override(user.language or translation.get_language()):
+            text = _(
+                "Someone has asked for a new password for %(name)s. If it was you, follow this "
+                "link within three days. If not, nothing changes.\n\n%(link)s"
+            ) % {"name": user.username, "link": address_of(request, path)}
+            Thread(target=send, args=[user.email, _("Your password for Galpi"), text]).start()

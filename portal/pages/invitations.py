@@ -1,0 +1,99 @@
+"""Inviting colleagues to a corpus, and accepting."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.forms import UserCreationForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from catalog.corpus.models import Corpus, Role
+from portal.accounts import invitations, letters
+from portal.accounts.models import Invitation, User
+from portal.pages.accounts import plainly
+from portal.pages.page import corpus_page, show
+
+
+class InvitationForm(forms.ModelForm):
+    class Meta:
+        model = Invitation
+        fields = ["role", "email"]
+        widgets = {"role": forms.RadioSelect}
+        help_texts = {
+            "role": gettext_lazy(
+                "Readers browse and keep profiles. Editors also add documents and file them. "
+                "Administrators also change the settings and the members."
+            ),
+            "email": gettext_lazy("Leave it empty to pass the link on yourself."),
+        }
+
+
+class JoiningForm(UserCreationForm):
+    class Meta:
+        model = User
+        fields = ["username"]
+        help_texts = {"username": ""}
+
+
+@never_cache
+@corpus_page(Role.ADMINISTRATOR)
+def members(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    """A new link is shown without a redirect, which would have to store it on the way."""
+    form, link = InvitationForm(request.POST or None), ""
+    if form.is_valid():
+        user: Any = request.user
+        secret = invitations.invite(corpus, user, **form.cleaned_data)
+        link = letters.address_of(request, reverse("join", args=[secret]))
+        if address := form.cleaned_data["email"]:
+            if settings.EMAIL_HOST and letters.send_invitation(request, address, corpus.name, link):
+                messages.success(request, _("The invitation has been sent to %s.") % address)
+            else:
+                messages.error(request, _("No mail could be sent, so pass the link on yourself."))
+        form = InvitationForm()
+    return show(
+        request,
+        corpus,
+        "members/members.html",
+        form=form,
+        link=link,
+        members=corpus.memberships.select_related("user").order_by("-role", "user__username"),
+        invitations=invitations.pending().filter(corpus=corpus).order_by("-pk"),
+    )
+
+
+@require_POST
+@corpus_page(Role.ADMINISTRATOR)
+def revoke(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
+    get_object_or_404(corpus.invitations, pk=pk).delete()
+    messages.success(request, _("That link no longer works."))
+    return redirect("members", corpus.name)
+
+
+@never_cache
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    invitation, user = invitations.of(secret), request.user
+    form = plainly(JoiningForm(request.POST or None), "password")
+    if invitation and not (request.method == "POST" and (user.pk or form.is_valid())):
+        return render(request, "members/join.html", {"invitation": invitation, "form": form})
+    member: Any = user if user.pk or not invitation else form.save(commit=False)
+    if invitation and not member.pk:
+        member.email = invitation.email
+    if not (invitation and invitations.accept(invitation, member)):
+        return render(request, "members/lapsed.html", status=410)
+    login(request, member)
+    return redirect("home", invitation.corpus.name)
+
+
+urlpatterns = [
+    path("members/", members, name="members"),
+    path("members/invitations/<int:pk>/revoke/", revoke, name="revoke-invitation"),
+]
+without_login = [path("join/<slug:secret>/", join, name="join")]
