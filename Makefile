@@ -4,7 +4,7 @@ INSTALLED := .venv/installed$(if $(EXTRAS),-$(EXTRAS))
 COMMA := ,
 SYSTEM := tests/system tests/browser tests/test_packaging.py
 
-.PHONY: install demo test test-system lint benchmark scale
+.PHONY: install demo test test-system lint benchmark scale messages
 
 install: $(INSTALLED)
 
@@ -33,3 +33,6 @@ benchmark: install
 
 scale: install
 	$(BIN)/python -m tests.benchmarks.scale $(SIZES) $(if $(KEEP),--keep $(KEEP)) $(if $(PAGES),--pages)
+
+messages: install
+	$(BIN)/python -m tests.messages

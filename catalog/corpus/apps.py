@@ -1,7 +1,9 @@
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate
+from django.utils.translation import gettext
 
 from catalog import planning
+from engine import speech
 
 
 class CorpusConfig(AppConfig):
@@ -9,3 +11,4 @@ class CorpusConfig(AppConfig):
 
     def ready(self) -> None:
         post_migrate.connect(planning.inform, sender=self)
+        speech.translate = gettext

@@ -34,7 +34,7 @@ class Model(models.Model):
 
     @property
     def method_title(self) -> str:
-        return METHODS[self.options["method"]].title
+        return str(_(METHODS[self.options["method"]].title))
 
     def blob(self, part: str) -> str:
         return f"model/{self.pk}/{part}"

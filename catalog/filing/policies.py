@@ -4,6 +4,8 @@ import math
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
+from django.utils.translation import gettext as _
+
 from catalog.filing.models import Policy
 from catalog.search.finding import Finder
 from catalog.taxonomy.tree import Tree
@@ -20,7 +22,7 @@ FEWEST_TO_FILE = 3
 
 
 def _no_categories(name: str) -> list[int]:
-    raise QueryError("A rule cannot use category:, since rules decide the categories.")
+    raise QueryError(_("A rule cannot use category:, since rules decide the categories."))
 
 
 def rule_query(finder: Finder, rule: str) -> "Query":

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from functools import cached_property
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from tantivy import Query
 
 from catalog.corpus.batch import Batch
@@ -62,7 +63,7 @@ class Finder(Searcher):
     def categories(self, name: str) -> list[int]:
         if found := self.tree.named(name):
             return found
-        raise QueryError(f"There is no category {name!r}. Put a name with spaces in quotes.")
+        raise QueryError(_("There is no category %r. Put a name with spaces in quotes.") % name)
 
     def tokens(self, ids: Sequence[int]) -> list[Tokens]:
         stored = Analysis.objects.filter(pk__in=among(ids))

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from engine.options import option
+from engine.speech import gettext_noop
 from engine.vectors.recipe import MEASURES
 
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ class Method:
 
 @dataclass(frozen=True)
 class Svm(Method):
-    title, module = "Support vector machine", "svm"
+    title, module = gettext_noop("Support vector machine"), "svm"
     boundary, lowest = 0, -1
     usual = {}
     textbook = {"plain": True, "cost": 1.0, "tolerance": 0.001}
@@ -75,7 +76,7 @@ class Svm(Method):
 
 @dataclass(frozen=True)
 class Knn(Method):
-    title, module = "Nearest neighbours", "knn"
+    title, module = gettext_noop("Nearest neighbours"), "knn"
 
     k: int = option(30, "How many neighbours vote", least=1)
     measure: str = option("cosine", _MEASURE, MEASURES)
@@ -86,7 +87,7 @@ class Knn(Method):
 
 @dataclass(frozen=True)
 class Rocchio(Method):
-    title, module = "Rocchio prototypes", "rocchio"
+    title, module = gettext_noop("Rocchio prototypes"), "rocchio"
 
     alpha: float = option(0.0, "α, the weight of a category's first example", most=1000)
     beta: float = option(16.0, "β, the weight of the mean of its members", most=1000)
@@ -96,7 +97,7 @@ class Rocchio(Method):
 
 @dataclass(frozen=True)
 class WidrowHoff(Method):
-    title, module = "Widrow-Hoff", "widrow_hoff"
+    title, module = gettext_noop("Widrow-Hoff"), "widrow_hoff"
     textbook = {"passes": 1, "shuffle": False}
 
     rate: float = option(0.25, _RATE, least=1e-9, most=100)
@@ -106,7 +107,7 @@ class WidrowHoff(Method):
 
 @dataclass(frozen=True)
 class ExponentiatedGradient(Method):
-    title, module = "Exponentiated gradient", "exponentiated_gradient"
+    title, module = gettext_noop("Exponentiated gradient"), "exponentiated_gradient"
     textbook = {"passes": 1, "shuffle": False, "total": 1.0}
 
     rate: float = option(1.0, _RATE, least=1e-9, most=100)
@@ -117,7 +118,7 @@ class ExponentiatedGradient(Method):
 
 @dataclass(frozen=True)
 class NaiveBayes(Method):
-    title, module = "Naive Bayes", "naive_bayes"
+    title, module = gettext_noop("Naive Bayes"), "naive_bayes"
     textbook = {"weighting": "nnn", "smoothing": 1.0}
 
     smoothing: float = option(0.02, _SMOOTHING, least=1e-9, most=1000)
@@ -131,14 +132,14 @@ class NaiveBayes(Method):
 
 @dataclass(frozen=True)
 class Maxent(Method):
-    title, module = "Maximum entropy", "maxent"
+    title, module = gettext_noop("Maximum entropy"), "maxent"
 
     cost: float = option(30.0, _COST, least=1e-6, most=1e6)
 
 
 @dataclass(frozen=True)
 class C45(Method):
-    title, module = "Decision trees (C4.5)", "forest"
+    title, module = gettext_noop("Decision trees (C4.5)"), "forest"
     usual = {"features": "words", "weighting": "bnn"}
     textbook = {"weighting": "nnn", "raising": True}
     fixed = ("features", "cluster_count")  # a rule is made of words
@@ -151,7 +152,7 @@ class C45(Method):
 
 @dataclass(frozen=True)
 class Neural(Method):
-    title, module = "Neural network", "neural"
+    title, module = gettext_noop("Neural network"), "neural"
 
     hidden: int = option(64, "The number of hidden units", least=1, most=2048)
     rate: float = option(0.1, _RATE, least=1e-9, most=100)
@@ -160,7 +161,7 @@ class Neural(Method):
 
 @dataclass(frozen=True)
 class Thesaurus(Method):
-    title, module = "Thesaurus codes", "thesaurus"
+    title, module = gettext_noop("Thesaurus codes"), "thesaurus"
     usual = {"features": "codes", "weighting": "ltn"}
     textbook = {"weighting": "nnn", "smoothing": 1.0}
     fixed = ("features",)

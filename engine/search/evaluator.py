@@ -15,6 +15,7 @@ from engine.search.index import SCHEMA, all_of, any_of, between, having, pieces
 from engine.search.query import Added, All, Near, Node, Not, Period, QueryError, Some, Words
 from engine.search.reader import Reader
 from engine.search.spellings import Spelling, readings, spellings
+from engine.speech import gettext
 from engine.text.analysis import Analyser
 from engine.text.characters import compose, fold
 from engine.text.tokens import Text, Tokens, has_weight
@@ -50,7 +51,7 @@ def _starting(field: str, prefix: str) -> Query:
     try:
         return Query.regex_query(SCHEMA, field, f"{literal}.*")
     except ValueError:
-        raise QueryError(f"The prefix {prefix[:20]}… is too long.") from None
+        raise QueryError(gettext("The prefix %s… is too long.") % prefix[:20]) from None
 
 
 class Evaluator:

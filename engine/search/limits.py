@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from engine.search.query import All, Near, Node, Not, Period, QueryError, Some, Words
+from engine.speech import gettext
 
 MOST_WORDS, MOST_PREFIXES = 500, 50
 MOST_GAPS = 1000  # that all the NEARs of a query try, each of them a search for two phrases
@@ -50,12 +51,16 @@ def check(node: Node) -> None:
     sides = {side for near in nears for side in (near.left, near.right)}
     prefixes = [leaf for leaf in others if isinstance(leaf, Words) and leaf.is_prefix]
     if sum(map(_size, [*others, *sides])) > MOST_WORDS:
-        raise QueryError(f"The query has more than {MOST_WORDS} words. Leave some out.")
+        raise QueryError(gettext("The query has more than %s words. Leave some out.") % MOST_WORDS)
     if len(prefixes) > MOST_PREFIXES:
-        raise QueryError(f"The query has more than {MOST_PREFIXES} words with a star.")
+        raise QueryError(gettext("The query has more than %s words with a star.") % MOST_PREFIXES)
     for prefix in prefixes:
         letters = "".join(filter(str.isalnum, prefix.text))
         if prefix.field != "source" and len(letters) == 1 and _SIMPLE.match(letters):
-            raise QueryError(f"Too many words start like {letters}*. Give two letters or more.")
+            raise QueryError(
+                gettext("Too many words start like %s*. Give two letters or more.") % letters
+            )
     if sum(map(_gaps, nears)) > MOST_GAPS:
-        raise QueryError("NEAR has too much to try. Give it fewer choices or a shorter distance.")
+        raise QueryError(
+            gettext("NEAR has too much to try. Give it fewer choices or a shorter distance.")
+        )

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from engine.speech import gettext
+
 LONGEST_QUERY = 10_000  # characters
 DEEPEST_QUERY = 30  # brackets and NOTs inside each other
 FARTHEST, MOST_PAIRS = 100, 400  # of NEAR, whose cost is their product
@@ -70,7 +72,7 @@ _TOKEN = re.compile(
 
 def check_length(text: str) -> None:
     if len(text) > LONGEST_QUERY:
-        raise QueryError(f"The query is longer than {LONGEST_QUERY:,} characters.")
+        raise QueryError(gettext("The query is longer than %s characters.") % f"{LONGEST_QUERY:,}")
 
 
 def parse(text: str, names: Iterable[tuple[int, int]] = ()) -> Node:
@@ -85,7 +87,7 @@ def parse(text: str, names: Iterable[tuple[int, int]] = ()) -> Node:
         return All(())
     node = parser.some("text", 0)
     if parser.tokens:
-        raise QueryError("A closing bracket has no opening one.")
+        raise QueryError(gettext("A closing bracket has no opening one."))
     return node
 
 
@@ -209,7 +211,9 @@ class _Parser:
 
     def _near(self, field: str, depth: int) -> Node:
         if depth > DEEPEST_QUERY:
-            raise QueryError(f"The query is nested more than {DEEPEST_QUERY} levels deep.")
+            raise QueryError(
+                gettext("The query is nested more than %s levels deep.") % DEEPEST_QUERY
+            )
         if self._operator("NOT"):
             return Not(self._near(field, depth + 1))
         left = self._operand(field, depth)
@@ -225,12 +229,16 @@ class _Parser:
         if kind == "open":
             node = self.some(field, depth + 1)
             if not self._take(lambda kind, _: kind == "close"):
-                raise QueryError("A bracket is not closed.")
+                raise QueryError(gettext("A bracket is not closed."))
             return node
         if kind == "stray":
-            raise QueryError("A quotation mark is not closed.")
+            raise QueryError(gettext("A quotation mark is not closed."))
         if kind not in ("word", "phrase"):
-            raise QueryError(f"A word is missing {f'before {text}' if text else 'at the end'}.")
+            raise QueryError(
+                gettext("A word is missing before %s.") % text
+                if text
+                else gettext("A word is missing at the end.")
+            )
         if field == "date":
             return _period(text.strip('"'))
         if kind == "phrase":
@@ -242,7 +250,10 @@ def _near(left: Node, right: Node, distance: int) -> Node:
     """(a OR b) NEAR c is a NEAR c OR b NEAR c."""
     pairs = [(a, b) for a in _choices(left) for b in _choices(right)]
     if len(pairs) > MOST_PAIRS or distance > FARTHEST:
-        raise QueryError(f"NEAR reaches {FARTHEST} words at most, for up to {MOST_PAIRS} pairs.")
+        raise QueryError(
+            gettext("NEAR reaches %(words)s words at most, for up to %(pairs)s pairs.")
+            % {"words": FARTHEST, "pairs": MOST_PAIRS}
+        )
     return Some(tuple(Near(a, b, distance) for a, b in pairs))
 
 
@@ -251,7 +262,9 @@ def _choices(node: Node) -> list[Words]:
         return [choice for part in node.parts for choice in _choices(part)]
     if isinstance(node, Words) and not node.is_prefix and node.field in ("text", "title"):
         return [node]
-    raise QueryError("Each side of NEAR must be a word, a phrase, or several of them with OR.")
+    raise QueryError(
+        gettext("Each side of NEAR must be a word, a phrase, or several of them with OR.")
+    )
 
 
 def _period(text: str) -> Period:
@@ -272,4 +285,6 @@ def _days(text: str) -> tuple[date, date]:
                 return date(year, month, day), date(year, month, day)
     except (ValueError, OverflowError):
         pass
-    raise QueryError(f"{text!r} is no date: write 2026, 2026-03, 2026-03-04 or 2026-01..2026-03.")
+    raise QueryError(
+        gettext("%r is no date: write 2026, 2026-03, 2026-03-04 or 2026-01..2026-03.") % text
+    )

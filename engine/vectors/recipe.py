@@ -25,7 +25,8 @@ _FEATURE = f"({'|'.join(FEATURES)})"
 class Recipe:
     features: str = option(
         "words,pairs,characters",
-        f"What is counted, with commas between: {', '.join(FEATURES)}",
+        "What is counted, with commas between: words, pairs, phrases, collocations, characters, "
+        "clusters, soft-clusters, codes",
         form=(f"{_FEATURE}( *, *{_FEATURE})*", f"some of {', '.join(FEATURES)}, with commas"),
     )
     feature_count: int = option(0, "How many features χ² selection keeps; 0 keeps all")

@@ -8,14 +8,31 @@ from django.contrib.auth.admin import UserAdmin
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from catalog.corpus.access import corpora_of, runs_the_site
+from catalog.corpus.access import corpora_of, has_role, runs_the_site
 from catalog.corpus.models import Corpus, Role
 from catalog.taxonomy.models import Category
 from portal.accounts.models import User
 from portal.admin.categories import CategoryAdmin
 from portal.admin.corpora import CorpusAdmin
 from portal.briefings.models import Briefing
+from portal.ids import ids_among
 from portal.profiles.models import Profile
+
+
+def _place(request: HttpRequest) -> tuple[Corpus | None, str]:
+    """The corpus that a page is about, if it is about one, and its section of the portal."""
+    corpora, given = corpora_of(request.user, Role.EDITOR), request.resolver_match
+    ids = ids_among([given.kwargs.get("object_id") or given.kwargs.get("pk")] if given else [])
+    if "/corpus/corpus/" in request.path:
+        return corpora.filter(pk__in=ids).first(), "settings"
+    if "/taxonomy/" not in request.path:
+        return None, ""
+    if ids:
+        corpora = corpora.filter(categories__in=ids)
+    elif "corpus" in request.GET:
+        corpora = corpora.filter(pk__in=ids_among([request.GET["corpus"]]))
+    found = list(corpora[:2])
+    return (found[0] if len(found) == 1 else None), "categories"
 
 
 class Site(AdminSite):
@@ -25,6 +42,13 @@ class Site(AdminSite):
 
     def has_permission(self, request: HttpRequest) -> bool:
         return runs_the_site(request.user) or corpora_of(request.user, Role.EDITOR).exists()
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        """With what the portal's masthead needs."""
+        corpus, section = _place(request)
+        is_administrator = corpus and has_role(request.user, corpus, Role.ADMINISTRATOR)
+        frame = {"corpus": corpus, "section": section, "is_administrator": is_administrator}
+        return super().each_context(request) | {"frame": frame}
 
 
 class PeopleAdmin(UserAdmin):

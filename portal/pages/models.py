@@ -28,7 +28,7 @@ MOVES_SHOWN = 15
 
 class TrainingForm(forms.Form):
     method = forms.ChoiceField(
-        label=_("Method"), choices=[(name, method.title) for name, method in METHODS.items()]
+        label=_("Method"), choices=[(name, _(method.title)) for name, method in METHODS.items()]
     )
 
 

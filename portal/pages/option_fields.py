@@ -11,7 +11,7 @@ from engine.options import Option
 def field_for(option: Option) -> forms.Field:
     """Left empty, it means the default."""
     label, usual = option.name.replace("_", " ").capitalize(), _("As usual")
-    common: dict[str, Any] = {"label": label, "help_text": option.help, "required": False}
+    common: dict[str, Any] = {"label": label, "help_text": _(option.help), "required": False}
     if option.type is bool:
         choices = [("", usual), ("on", _("On")), ("off", _("Off"))]
         return forms.TypedChoiceField(choices=choices, coerce="on".__eq__, **common)

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import follow, press, search, upload
 
+WORDS = {"en": "solar", "ko": "태양광", "zh": "光伏", "ru": "солнечн*"}
 OWN = "title,text,published\nQuenby ferry returns,The island ferry sails again.,2026-03-04\n"
 
 
@@ -25,7 +26,7 @@ def test_a_visitor_learns_what_galpi_does_browses_searches_and_loads_a_file(galp
         expect(page.locator("#shortcuts")).to_be_visible()
         page.keyboard.press("Escape")
 
-        for language, word in {"en": "solar", "ko": "태양광", "zh": "光伏", "ru": "солнечн*"}.items():
+        for language, word in WORDS.items():
             search(page, word)
             found = page.locator(f".card [lang={language}] mark").first
             expect(found).to_contain_text(word.rstrip("*"), ignore_case=True)

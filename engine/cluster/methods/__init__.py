@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from engine.cluster.items import MOST
 from engine.options import option
+from engine.speech import gettext_noop
 from engine.vectors.recipe import MEASURES
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ class Method:
 
 @dataclass(frozen=True)
 class Auto(Method):
-    title, module, most = "Automatic", "auto", MOST
+    title, module, most = gettext_noop("Automatic"), "auto", MOST
     description = "Finds the themes and their subthemes, and how many there are"
 
     @property
@@ -69,7 +70,7 @@ class Auto(Method):
 
 @dataclass(frozen=True)
 class Kmeans(Method):
-    title, module, most = "k-means", "batch_kmeans", 100_000
+    title, module, most = gettext_noop("k-means"), "batch_kmeans", 100_000
     description = "Puts each document with the nearest of a number of centres"
     textbook = {"plain": True, "starts": 1}
 
@@ -79,7 +80,7 @@ class Kmeans(Method):
 
 @dataclass(frozen=True)
 class OnlineKmeans(Method):
-    title, module, most = "Online k-means", "online_kmeans", 100_000
+    title, module, most = gettext_noop("Online k-means"), "online_kmeans", 100_000
     description = "Draws the nearest centre a little towards each document in turn"
 
     passes: int = option(10, _PASSES, least=1, most=1000)
@@ -88,7 +89,7 @@ class OnlineKmeans(Method):
 
 @dataclass(frozen=True)
 class Bisecting(Method):
-    title, module, most = "Bisecting k-means", "bisecting", 100_000
+    title, module, most = gettext_noop("Bisecting k-means"), "bisecting", 100_000
     description = "Splits a cluster in two, again and again, to a count or a size"
     stop, textbook = "size_limit", {"split": "largest"}
 
@@ -99,7 +100,7 @@ class Bisecting(Method):
 
 @dataclass(frozen=True)
 class Kmedoids(Method):
-    title, module, most = "k-medoids", "kmedoids", PAIRWISE
+    title, module, most = gettext_noop("k-medoids"), "kmedoids", PAIRWISE
     description = "Gathers each cluster round one typical document"
     usual = _CENTRED
 
@@ -118,27 +119,27 @@ class Agglomerative(Method):
 
 @dataclass(frozen=True)
 class Single(Agglomerative):
-    title, linkage = "Single link", "single"
+    title, linkage = gettext_noop("Single link"), "single"
     description = "Joins clusters by their two closest documents; it finds chains and loners"
 
 
 @dataclass(frozen=True)
 class Complete(Agglomerative):
-    title, linkage = "Complete link", "complete"
+    title, linkage = gettext_noop("Complete link"), "complete"
     description = "Joins clusters by their two farthest documents; it finds small, tight groups"
     usual = _CENTRED
 
 
 @dataclass(frozen=True)
 class Average(Agglomerative):
-    title, linkage = "Group average", "average"
+    title, linkage = gettext_noop("Group average"), "average"
     description = "Joins the clusters whose documents are most alike on average"
     usual = _CENTRED
 
 
 @dataclass(frozen=True)
 class Ward(Agglomerative):
-    title, linkage = "Ward", "ward"
+    title, linkage = gettext_noop("Ward"), "ward"
     description = "Joins the clusters that lose least by it; it finds groups of like size"
     usual = _CENTRED
 
@@ -147,7 +148,7 @@ class Ward(Agglomerative):
 
 @dataclass(frozen=True)
 class SinglePass(Method):
-    title, module, most = "Single pass", "single_pass", PAIRWISE
+    title, module, most = gettext_noop("Single pass"), "single_pass", PAIRWISE
     description = "Reads the documents once by date, and starts a cluster when none is near enough"
     stop, is_sequential, usual = "threshold", True, _CENTRED
 
@@ -157,7 +158,7 @@ class SinglePass(Method):
 
 @dataclass(frozen=True)
 class Gaussian(Method):
-    title, module, most = "Gaussian mixture", "gaussian", 20_000
+    title, module, most = gettext_noop("Gaussian mixture"), "gaussian", 20_000
     description = "Fits bell-shaped clusters, and gives each document a share in each"
     usual, textbook = _REDUCED, _REDUCED
 
@@ -166,7 +167,7 @@ class Gaussian(Method):
 
 @dataclass(frozen=True)
 class Vmf(Method):
-    title, module, most = "Von Mises-Fisher mixture", "vmf", 50_000
+    title, module, most = gettext_noop("Von Mises-Fisher mixture"), "vmf", 50_000
     description = "Fits clusters of directions, and gives each document a share in each"
     usual, textbook = _REDUCED, {"shared": False}
 
@@ -175,7 +176,7 @@ class Vmf(Method):
 
 @dataclass(frozen=True)
 class Spectral(Method):
-    title, module, most = "Spectral", "spectral", PAIRWISE
+    title, module, most = gettext_noop("Spectral"), "spectral", PAIRWISE
     description = "Cuts the web of similar documents where it is thinnest"
     textbook = {"neighbours": 0}
 
@@ -185,7 +186,7 @@ class Spectral(Method):
 
 @dataclass(frozen=True)
 class FuzzyCo(Method):
-    title, module, most = "Fuzzy co-clustering", "fuzzy_co", 50_000
+    title, module, most = gettext_noop("Fuzzy co-clustering"), "fuzzy_co", 50_000
     description = "Clusters documents and words together, each by degrees"
     fixed = ON_WORDS
 
@@ -195,7 +196,7 @@ class FuzzyCo(Method):
 
 @dataclass(frozen=True)
 class Stc(Method):
-    title, module, most = "Suffix tree clustering", "stc", 10_000
+    title, module, most = gettext_noop("Suffix tree clustering"), "stc", 10_000
     description = "Groups the documents that share phrases; it suits short texts"
     fixed = (*ON_WORDS, *EXTRAS)
 
@@ -205,7 +206,7 @@ class Stc(Method):
 
 @dataclass(frozen=True)
 class Dig(Method):
-    title, module, most = "Document Index Graph", "dig", 5_000
+    title, module, most = gettext_noop("Document Index Graph"), "dig", 5_000
     description = "Joins documents by the phrases that they share as well as by their words"
     stop, usual = "threshold", _CENTRED
 
@@ -215,7 +216,7 @@ class Dig(Method):
 
 @dataclass(frozen=True)
 class Som(Method):
-    title, module, most = "Self-organising map", "som", 50_000
+    title, module, most = gettext_noop("Self-organising map"), "som", 50_000
     description = "Lays the documents out on a grid, and groups neighbouring cells"
     usual, textbook = _REDUCED, _REDUCED
 
@@ -225,7 +226,7 @@ class Som(Method):
 
 @dataclass(frozen=True)
 class Genetic(Method):
-    title, module, most = "Genetic search", "genetic", 10_000
+    title, module, most = gettext_noop("Genetic search"), "genetic", 10_000
     description = "Breeds many clusterings, and keeps the fittest"
 
     population: int = option(16, "How many clusterings live at once", least=2, most=200)
@@ -235,7 +236,7 @@ class Genetic(Method):
 
 @dataclass(frozen=True)
 class Consensus(Method):
-    title, module, most = "Consensus", "consensus", PAIRWISE
+    title, module, most = gettext_noop("Consensus"), "consensus", PAIRWISE
     description = "Clusters many times, and keeps together what mostly fell together"
 
     runs: int = option(20, "How many clusterings vote", least=1, most=200)

@@ -1,4 +1,5 @@
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 
 from portal.accounts.models import User
 from tests.furnished import MARKUP, Furnished
@@ -27,3 +28,22 @@ def test_no_page_breaks_the_policy_or_runs_what_people_wrote(tour, page):
     for address in addresses:
         assert page.goto(address).status == 200 and page.url == address
         assert not page.locator("xss, [xss], [href^='javascript:']").count(), address
+
+
+@pytest.mark.parametrize("scheme, width", [("light", 1280), ("dark", 390)])
+def test_no_page_has_a_serious_barrier_or_scrolls_sideways(tour, page, scheme, width):
+    cookie, addresses = tour
+    page.context.add_cookies([cookie])
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 800})
+    axe, faults = Axe(), []
+    for address in (one for one in addresses if "/api/" not in one):
+        page.goto(address)
+        faults += [
+            (address, one["id"], one["nodes"][0]["html"][:200])
+            for one in axe.run(page).response["violations"]
+            if one["impact"] in ("serious", "critical")
+        ]
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            faults.append((address, "too wide"))
+    assert faults == []

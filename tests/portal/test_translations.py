@@ -1,0 +1,59 @@
+import gettext
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from portal.accounts.models import User
+from tests.furnished import Furnished
+from tests.messages import LOCALES, extract
+from tests.shared import ROOT, program
+from tests.visitor import Visitor
+
+_DRAWN = re.compile(r"<(?:svg|g|rect|circle|line|path|polyline|text|progress|meter)\b[^>]*>")
+_WORDS = re.compile(r'(aria-label|title|href)="[^"]*"')
+
+
+def catalogue(path):
+    with path.open("rb") as file:
+        return {key: text for key, text in gettext.GNUTranslations(file)._catalog.items() if key}
+
+
+def test_every_message_in_the_code_has_its_compiled_translations(tmp_path, settings):
+    program("xgettext")
+    for folder in ("catalog", "engine", "portal", "templates"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=lambda *_: ["__pycache__"])
+    settings.LOCALE_PATHS = [tmp_path / "portal/locale"]
+    extract(tmp_path)
+    for locale in LOCALES:
+        place, fresh = f"portal/locale/{locale}/LC_MESSAGES/django", tmp_path / "fresh.mo"
+        source = tmp_path / f"{place}.po"
+        lacking = subprocess.check_output(["msgattrib", "--untranslated", source], text=True)
+        assert not lacking, "run make messages, and translate these"
+        subprocess.run(["msgfmt", "--check-format", "-o", fresh, source], check=True)
+        assert catalogue(fresh) == catalogue(ROOT / f"{place}.mo"), "run make messages"
+
+
+def test_every_page_opens_in_russian_and_its_decimal_comma_stays_out_of_the_charts(db):
+    site = Furnished(size=3)
+    visitor = Visitor(site.owner, site.ids_of(site.owner))
+
+    def pages(language):
+        User.objects.update(language=language)
+        found = dict(visitor.everything())
+        for view in ("map", "dendrogram"):
+            found[view] = visitor.attempt("clustering", query={"view": view})
+        return {name: (page.status_code, drawings(page)) for name, page in found.items()}
+
+    def drawings(page):
+        return [_WORDS.sub("", tag) for tag in _DRAWN.findall(page.body.decode(errors="replace"))]
+
+    english = pages("en")
+    assert pages("ru") == english and english["map"][1]
+
+
+@pytest.mark.parametrize("language, word", [("ko", "괄호"), ("zh-hans", "括号"), ("ru", "кобка")])
+def test_a_bad_query_is_explained_in_the_readers_language(desk, admin_client, language, word):
+    page = admin_client.get("/c/main/search/?q=(port", headers={"Accept-Language": language})
+    assert word in page.text
