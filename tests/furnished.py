@@ -145,6 +145,8 @@ class Furnished(Desk):
             for person in range(20):
                 recording.record(self.marked(f"port {at}"), self.lead, person)
             self.ids["secret"] = invitations.invite(self.corpus, self.owner, Role.READER)
+        forgetful = User.objects.create_user(f"forgetful-{self.corpus.pk}")
+        self.ids |= {"forgetful": forgetful.pk, "reset": welcome.token_for(forgetful)}
         self.ids |= {"feed": feed.pk, "invitation": self.corpus.invitations.latest("pk").pk}
 
     def _belongings(self, user, mark):

@@ -19,7 +19,7 @@ KINDS = dict(
     compare/pk=comparison runs/number=run welcome/pk=user welcome/token=welcome tokens/pk=token
     feeds/token=feed_token unsubscribe/token=mail_token documents/id=key votes/id=key
     clustering-jobs/job=clustering_job user/id=user user/object_id=user corpus/object_id=corpus_id
-    forgotten/pk=user forgotten/token=welcome invitations/pk=invitation
+    forgotten/pk=forgetful forgotten/token=reset invitations/pk=invitation
     r/content_type_id=content_type r/object_id=corpus_id admin/app_label=app""".split()
 )
 EXCEPTIONS = {

@@ -5,6 +5,8 @@ from portal.accounts.models import User
 from tests.furnished import MARKUP, Furnished
 from tests.visitor import Visitor
 
+AXE = {"resultTypes": ["violations"], "preload": False}  # which would fetch styles wrongly
+
 
 @pytest.fixture
 def tour(live_server, settings):
@@ -41,9 +43,9 @@ def test_no_page_has_a_serious_barrier_or_scrolls_sideways(tour, page, scheme, w
         page.goto(address)
         faults += [
             (address, one["id"], one["nodes"][0]["html"][:200])
-            for one in axe.run(page).response["violations"]
+            for one in axe.run(page, options=AXE).response["violations"]
             if one["impact"] in ("serious", "critical")
         ]
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             faults.append((address, "too wide"))
-    assert faults == []
+    assert not faults, "\n".join(map(str, faults))
