@@ -39,8 +39,16 @@ class MemberForm(forms.ModelForm):
 COUNTED = 50_000  # documents
 
 
+class MemberFormSet(forms.BaseInlineFormSet):
+    def add_fields(self, form: Any, index: int | None) -> None:
+        super().add_fields(form, index)
+        for name in form.fields.keys() & {"user", "role", "DELETE"}:  # headings are no labels
+            form.fields[name].widget.attrs["aria-label"] = form.fields[name].label
+
+
 class MemberInline(ByRole, admin.TabularInline):
     model, form, role, extra = Membership, MemberForm, Role.ADMINISTRATOR, 1
+    formset = MemberFormSet
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Membership]:
         return super().get_queryset(request).select_related("user")

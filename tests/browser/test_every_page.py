@@ -35,9 +35,9 @@ def test_no_page_breaks_the_policy_or_runs_what_people_wrote(tour, page):
 @pytest.mark.parametrize("scheme, width", [("light", 1280), ("dark", 390)])
 def test_no_page_has_a_serious_barrier_or_scrolls_sideways(tour, page, scheme, width):
     cookie, addresses = tour
+    screen = {"color_scheme": scheme, "viewport": {"width": width, "height": 800}}
+    page = page.context.browser.new_page(bypass_csp=True, **screen)  # axe writes inline styles
     page.context.add_cookies([cookie])
-    page.emulate_media(color_scheme=scheme)
-    page.set_viewport_size({"width": width, "height": 800})
     axe, faults = Axe(), []
     for address in (one for one in addresses if "/api/" not in one):
         page.goto(address)
