@@ -19,6 +19,9 @@ class Wanted:
     spellings: set[tuple[str, ...]] = field(default_factory=set)
     prefixes: set[str] = field(default_factory=set)
 
+    def __bool__(self) -> bool:
+        return bool(self.spellings or self.prefixes)
+
     def ranges(self, spans: Sequence["Span"]) -> list[Range]:
         """The stretches to highlight, in order, with those that touch joined."""
         prefixes = tuple(self.prefixes)

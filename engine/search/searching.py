@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from tantivy import Query
 
-from engine.search.highlight import Wanted
 from engine.search.index import all_of, having
 from engine.search.query import Added, subjects
 from engine.search.rankings import CANDIDATES, DEFAULT, Ranking
@@ -50,7 +49,7 @@ class Searcher(ABC):
     @property
     def has_words(self) -> bool:
         """Whether a query has left something to highlight."""
-        return "evaluator" in vars(self) and self.evaluator.wanted != Wanted()
+        return "evaluator" in vars(self) and bool(self.evaluator.wanted)
 
     def matching(self, text: str, *limits: Query, added: Added | None = None) -> Query:
         if not text.strip():

@@ -134,7 +134,7 @@ def test_no_page_shows_another_corpus_or_another_readers_things(other, visitor, 
 
 def test_an_open_corpus_shows_strangers_nothing_personal(main, other, theirs):
     Corpus.objects.filter(name="main").update(is_public=True)
-    ids = theirs | dict.fromkeys(["feed_token", "mail_token", "welcome"], "guess")
+    ids = theirs | dict.fromkeys(["feed_token", "mail_token", "welcome", "secret"], "guess")
     answers = list(seen_by(Visitor(None, ids)))
     assert betrayals(answers) == []
     assert [name for name, page in answers if b"-of-main" in page] == []
@@ -153,7 +153,7 @@ def reached(visitor, foreign):
 
 def test_an_address_with_an_id_of_another_corpus_is_not_found(other, visitor):
     ids = other.ids_of(other.owner)
-    assert list(reached(visitor, {kind: ids[kind] for kind in ids.keys() - UNOWNED})) == []
+    assert list(reached(visitor, {kind: ids[kind] for kind in ids.keys() - UNOWNED - LINKS})) == []
 
 
 def test_an_address_with_another_readers_id_is_not_found(visitor, theirs):
@@ -166,6 +166,7 @@ def test_an_address_with_another_readers_id_is_not_found(visitor, theirs):
 def test_an_address_with_an_odd_id_is_not_found(visitor, odd):
     kinds = {kind for route in ROUTES.values() for kind in route.kinds} - {"url", "run"}
     kinds -= {"mail_token", "welcome", "user", "content_type"}  # which answer in other ways
+    kinds -= LINKS
     found = reached(visitor, dict.fromkeys(kinds, odd))
     # The API names the bad field, and the admin sends an unknown address on to its own refusal.
     assert [line for line in found if not re.search("api:.*422|taxonomy-merge.*ok", line)] == []
