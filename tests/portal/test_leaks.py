@@ -18,6 +18,7 @@ FOREIGN, PRIVATE = "zebrafish", "quokka"  # the marks of another corpus, and of 
 PERSONAL = {"profile", "story", "briefing", "item", "token"}
 PARTS = {"clustering": "part", "clustering_job": "part_job", "job": "part_job"}
 # They mean something only within what another parameter names, or are meant to be handed on.
+LINKS = {"secret", "forgetful", "reset"}  # of invitations and new passwords, for whoever holds one
 UNOWNED = {*WORDS, "version", "cluster", "content_type", "user", "welcome"}
 UNOWNED |= {"feed_token", "mail_token"}
 # Ids beside the address: a route, its query string, and its body if it has one.
