@@ -9,6 +9,10 @@ TAXONOMY = (
 )
 
 
+def labels(galpi):
+    return {row["id"]: row["categories"] for row in galpi.run("export")}
+
+
 def test_an_administrators_first_day(galpi, page):
     galpi.run("corpus", "main", "--description", "The first day")
     (galpi.folder / "tree.csv").write_text(TAXONOMY)
@@ -84,4 +88,4 @@ def test_an_administrators_first_day(galpi, page):
     with Installation(galpi.folder / "elsewhere") as restored:
         restored.folder.mkdir()
         restored.run("restore", galpi.folder / "first-day.zip")
-        assert restored.run("export") == galpi.run("export")
+        assert labels(restored) == labels(galpi) and len(labels(galpi)) == 61

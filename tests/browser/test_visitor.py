@@ -22,6 +22,7 @@ def test_a_visitor_learns_what_galpi_does_browses_searches_and_loads_a_file(galp
         page.keyboard.press("j")
         page.keyboard.press("o")
         expect(page.locator(".timeline")).to_be_visible()
+        page.wait_for_load_state()
         page.keyboard.press("?")
         expect(page.locator("#shortcuts")).to_be_visible()
         page.keyboard.press("Escape")
