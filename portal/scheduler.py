@@ -6,12 +6,12 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from django.db import IntegrityError, close_old_connections, transaction
-from django.db.models import Max, OuterRef, Subquery
+from django.db.models import Max
 from django.db.models.functions import Coalesce
 
 from catalog.clusters import proposals
 from catalog.corpus import changelog
-from catalog.corpus.models import Change, Corpus, Cursor
+from catalog.corpus.models import Corpus, Cursor
 from catalog.filing.models import published
 from catalog.filing.training import QUIET, is_due
 from catalog.jobs.holders import recover
@@ -92,11 +92,10 @@ class Scheduler:
         self._ticks += 1
 
     def _stirring(self) -> list[int]:
-        last = Change.objects.filter(corpus=OuterRef("pk")).order_by("-number").values("number")[:1]
         working = Job.objects.filter(state__in=ACTIVE).exclude(queue=NETWORK)
         busy = set(working.values_list("corpus", flat=True))
         own = [field.name for field in Corpus._meta.concrete_fields]
-        rows = Corpus.objects.values_list("pk", *own, "cursor__edition", Subquery(last))
+        rows = Corpus.objects.values_list("pk", *own, "cursor__edition", changelog.latest_of_each())
         marks = {row[0]: row for row in rows}
         for pk, mark in marks.items():
             if pk in busy or mark != self._marks.get(pk):

@@ -26,3 +26,13 @@ def polyglot(desk):
     needs_meaning()
     check(run_job(embedding.switch(desk.corpus, True)))
     return desk
+
+
+@pytest.fixture
+def box(settings):
+    from tests.servers import mail_server
+
+    with mail_server() as server:
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+        yield server

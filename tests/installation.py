@@ -20,6 +20,11 @@ from tests.news import json_lines
 PATIENCE = 120  # seconds; the first start compiles the kernels
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 def wait_for(condition, what):
     deadline = time.monotonic() + PATIENCE
     while not (value := condition()):
@@ -87,8 +92,7 @@ class Installation:
     @contextmanager
     def serving(self, *options):
         """Until Ctrl-C. Gives the server's process, with its `url`, `log` and one-time `link`."""
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+        port = free_port()
         log = self.folder / f"serve-{port}.log"
         with log.open("w") as output:
             server = self.start(

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, OuterRef, Subquery
 
-from catalog.corpus.models import Corpus
+from catalog.corpus.models import Change, Corpus
 from catalog.rows import CHUNK, chunked
 
 KEPT = 10_000  # entries; an index that is further behind is built again
@@ -13,6 +13,12 @@ KEPT = 10_000  # entries; an index that is further behind is built again
 
 def latest(corpus: Corpus) -> int:
     return corpus.changes.aggregate(number=Max("number", default=0))["number"]
+
+
+def latest_of_each() -> Subquery:
+    """For a query over corpora. Null for one that has no entry."""
+    numbers = Change.objects.filter(corpus=OuterRef("pk")).order_by("-number").values("number")
+    return Subquery(numbers[:1])
 
 
 def reaches(corpus: Corpus, number: int) -> bool:

@@ -9,9 +9,9 @@ from contextlib import contextmanager, suppress
 from typing import NoReturn
 
 from django.db import Error, close_old_connections, connection
-from django.db.models import OuterRef, Subquery
 
-from catalog.corpus.models import Change, Corpus
+from catalog.corpus import changelog
+from catalog.corpus.models import Corpus
 from catalog.search.index import Index, sweep
 
 POLL = 0.05  # seconds between looks at the change log
@@ -32,8 +32,7 @@ def _step(corpus: Corpus) -> bool:
 
 def follow(seen: dict[int, int | None]) -> bool:
     """One step for each corpus whose log has grown. Says whether there was anything to write."""
-    numbers = Change.objects.filter(corpus=OuterRef("pk")).order_by("-number").values("number")
-    latest = dict(Corpus.objects.values_list("pk", Subquery(numbers[:1])))
+    latest = dict(Corpus.objects.values_list("pk", changelog.latest_of_each()))
     behind = Corpus.objects.filter(pk__in=[pk for pk in latest if seen.get(pk, -1) != latest[pk]])
     busy = {corpus.pk for corpus in behind if _step(corpus)}
     seen |= {pk: number for pk, number in latest.items() if pk not in busy}

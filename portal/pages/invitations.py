@@ -79,14 +79,17 @@ def revoke(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
 
 @never_cache
 def join(request: HttpRequest, secret: str) -> HttpResponse:
-    invitation, user = invitations.of(secret), request.user
-    form = plainly(JoiningForm(request.POST or None), "password")
-    if invitation and not (request.method == "POST" and (user.pk or form.is_valid())):
-        return render(request, "members/join.html", {"invitation": invitation, "form": form})
-    member: Any = user if user.pk or not invitation else form.save(commit=False)
-    if invitation and not member.pk:
+    invitation, form = invitations.of(secret), JoiningForm(request.POST or None)
+    member: Any = request.user
+    if not invitation:
+        return render(request, "members/lapsed.html", status=410)
+    if request.method != "POST" or not (member.pk or form.is_valid()):
+        context = {"invitation": invitation, "form": plainly(form, "password")}
+        return render(request, "members/join.html", context)
+    if not member.pk:
+        member = form.save(commit=False)
         member.email = invitation.email
-    if not (invitation and invitations.accept(invitation, member)):
+    if not invitations.accept(invitation, member):
         return render(request, "members/lapsed.html", status=410)
     login(request, member)
     return redirect("home", invitation.corpus.name)

@@ -12,18 +12,9 @@ from portal.accounts import invitations
 from portal.accounts.models import Invitation, User
 from tests.installation import wait_for
 from tests.news import item
-from tests.servers import mail_server
 
 PASSWORD = "a long pass phrase"
 ACCOUNT = {"username": "mina", "password1": PASSWORD, "password2": PASSWORD}
-
-
-@pytest.fixture
-def box(settings):
-    with mail_server() as server:
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
-        yield server
 
 
 def link_in(mail):

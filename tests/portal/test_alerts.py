@@ -26,7 +26,7 @@ from portal.changes import events
 from portal.profiles import editing
 from portal.profiles.models import Match, Profile, Vote
 from tests.news import COMET, SOUP, STRIKE, STRIKE_AGAIN, item
-from tests.servers import mail_server, web_server
+from tests.servers import web_server
 
 ATOM = "{http://www.w3.org/2005/Atom}"
 MAIL = {"email": "kim@example.org", "cadence": "at once", "hour": 8, "weekday": 0, "password": "pw"}
@@ -55,14 +55,6 @@ class Reader:
 @pytest.fixture
 def reader(desk):
     return Reader(desk)
-
-
-@pytest.fixture
-def box(settings):
-    with mail_server() as server:
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
-        yield server
 
 
 @pytest.fixture
