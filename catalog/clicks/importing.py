@@ -7,6 +7,8 @@ from functools import lru_cache, partial
 from typing import IO, Any
 
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from catalog import rows
 from catalog.clicks.models import LONGEST_QUERY, SEVERAL, Click, Search, keyed, search_id, tidy
@@ -39,20 +41,22 @@ def _columns(header: tuple[str, ...]) -> dict[str, str]:
     return found if "query" in found and found.keys() & {"url", "document"} else {}
 
 
-_HEADER = readers.Header(lambda cells: len(_columns(cells)), "query, beside url or document")
+_HEADER = readers.Header(
+    lambda cells: len(_columns(cells)), gettext_lazy("query, beside url or document")
+)
 
 
 def _values(cells: readers.Cells) -> dict[str, str]:
     values = dict.fromkeys(_NAMES, "")
     for name, column in _columns(tuple(cells)).items():
         if isinstance(value := cells[column], dict | list):
-            raise BadRow(f"its {name} is a list or an object, not text")
+            raise BadRow(_("its %s is a list or an object, not text") % name)
         values[name] = "" if value is None else tidy(str(value))
     if not any(values.values()):
-        raise BadRow("it needs a query, and a url or a document")
+        raise BadRow(_("it needs a query, and a url or a document"))
     for name in ("people", "clicks"):
         if not re.fullmatch(r"([0-9]{1,9}(\.0)?)?", values[name]):
-            raise BadRow(f"its number of {name} is not a whole number below a billion")
+            raise BadRow(_("its number of %s is not a whole number below a billion") % name)
     return values
 
 
@@ -120,7 +124,7 @@ def import_log(
         one.clicks[target] += clicks or people or 1
         counts["elsewhere"] += target < 0
     if not counts["rows"]:
-        raise BadFile("it holds no rows")
+        raise BadFile(_("it holds no rows"))
     for chunk in rows.chunked(sorted(asked), rows.CHUNK // 4):
         _store(corpus, {pk: asked[pk] for pk in chunk})
     shared = sum(one.is_shared for one in asked.values())
@@ -140,5 +144,5 @@ def _store(corpus: Corpus, asked: dict[int, _Asked]) -> None:
         for target, times in one.clicks.items()
     )
     rows.insert(Click, ["id", "search", "target", "document", "times", "imported"], cells)
-    risen = ((times, pk) for pk, *_, times in cells if times > before.get(pk, times))
+    risen = ((times, pk) for pk, *_between, times in cells if times > before.get(pk, times))
     rows.update(Click, ["imported"], risen)

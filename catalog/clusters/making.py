@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from catalog import rows
@@ -43,7 +44,7 @@ def make(
     except QueryError as error:
         raise JobError(str(error)) from None
     if not ids and kind != Kind.UNFILED:
-        raise JobError("There are no documents to cluster.")
+        raise JobError(_("There are no documents to cluster."))
     run.report(done=0, total=2 * len(ids))
 
     def read(some: Sequence[int]) -> Iterator[list[Item]]:

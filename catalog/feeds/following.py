@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from catalog import outbound
@@ -40,7 +41,9 @@ def completed(address: str) -> str:
 
 def add(corpus: Corpus, address: str, **settings: Any) -> tuple[Feed, bool]:
     """The feed, and whether it is new. Raises `ValidationError`."""
-    feed = Feed(corpus=corpus, address=completed(address), **settings)
+    feed = Feed(
+        corpus=corpus, address=completed(address), editors_language=get_language(), **settings
+    )
     feed.clean_fields(exclude=[one.name for one in Feed._meta.fields if one.name not in SETTINGS])
     feed.key = digest(outbound.without_login(feed.address))[:32]
     with transaction.atomic():
@@ -75,5 +78,5 @@ def twin_of(feed: Feed, address: str) -> str:
 
 def save(feed: Feed) -> None:
     """The feed is read afresh, so that new settings reach the items that it still lists."""
-    feed.validators, feed.due = {}, timezone.now()
-    feed.save(update_fields=[*SETTINGS, "validators", "due"])
+    feed.validators, feed.due, feed.editors_language = {}, timezone.now(), get_language()
+    feed.save(update_fields=[*SETTINGS, "validators", "due", "editors_language"])

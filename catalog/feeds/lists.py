@@ -7,10 +7,12 @@ from itertools import groupby
 from typing import Any
 from xml.etree import ElementTree
 
+from django.utils.translation import gettext as _
+
 from catalog.feeds.models import LONGEST_NAME, Feed
 from catalog.intake import readers
 from catalog.intake.columns import fields_of
-from catalog.intake.errors import BadFile, BadRow
+from catalog.intake.errors import BadFile, BadRow, grouped
 from catalog.intake.workbooks import read_workbook
 from catalog.taxonomy.tree import name_key
 
@@ -32,13 +34,13 @@ _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 def read(content: bytes) -> list[Listed]:
     """OPML, a table in CSV or a workbook, or one address to a line. Raises `BadFile`."""
     if len(content) > MOST_BYTES:
-        raise BadFile(f"it is larger than {MOST_BYTES:,} bytes")
+        raise BadFile(_("it is larger than %s bytes") % grouped(MOST_BYTES))
     if content.startswith(b"PK\3\4"):
         listed = _from_table(read_workbook(content, _HEADER))
     else:
         listed = _from_table(readers.read(_read_text, BytesIO(content)))
     if not listed:
-        raise BadFile("it lists no feeds")
+        raise BadFile(_("it lists no feeds"))
     return listed
 
 

@@ -78,6 +78,8 @@ class Feed(models.Model):
     failures = models.PositiveIntegerField(default=0)  # in a row
     problem = models.TextField(blank=True)  # of the last poll
     remark = models.TextField(blank=True)  # on the last items, such as a page that was not found
+    # Of those two: the language of whoever last added or changed the feed.
+    editors_language = models.CharField(max_length=10, db_default="en")
     validators = models.JSONField(default=dict)  # the headers of a conditional request
     rest = models.DurationField(default=timedelta)  # between polls, as the feed itself asks
 

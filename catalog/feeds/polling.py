@@ -7,6 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Any
 
 from django.db import OperationalError
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from catalog.feeds import fetching, hosts, recording
@@ -51,16 +52,20 @@ class Poller:
         # With nothing under way, other corpora hold the hosts; an empty list would not wait.
         for done in wait(self._under_way or [Future()], LOOK, FIRST_COMPLETED).done:
             feed = self._under_way.pop(done)
-            try:
-                self._go_on(feed, done.result())
-            except Trouble as trouble:
-                recording.failure(feed, trouble)
-            except OperationalError:
-                raise
-            except Exception:  # as the job's error, one feed would stop all the others
-                logger.exception("Polling feed %s failed", feed.pk)
-                cause = _("Polling failed; the administrator finds the cause in the log.")
-                recording.failure(feed, Trouble(cause))
+            with translation.override(feed.editors_language):
+                self._take(feed, done)
+
+    def _take(self, feed: Feed, done: Future[Answer | Harvest]) -> None:
+        try:
+            self._go_on(feed, done.result())
+        except Trouble as trouble:
+            recording.failure(feed, trouble)
+        except OperationalError:
+            raise
+        except Exception:  # as the job's error, one feed would stop all the others
+            logger.exception("Polling feed %s failed", feed.pk)
+            cause = _("Polling failed; the administrator finds the cause in the log.")
+            recording.failure(feed, Trouble(cause))
 
     def _start(self) -> None:
         """Failing feeds get half of the places at most, so those that stall leave room."""
@@ -75,18 +80,20 @@ class Poller:
         if isinstance(result, Answer):
             result = recording.sift(feed, result)
             if feed.full_text and result.new_pages:
-                self._under_way[self._pool.submit(_with_articles, result)] = feed
+                self._under_way[self._pool.submit(_with_articles, feed, result)] = feed
                 return
         self.added[feed.pk] += recording.success(feed, result, self._then)
 
 
 def _fetch(feed: Feed) -> Answer:
     try:
-        return fetching.fetch(feed)
+        with translation.override(feed.editors_language):
+            return fetching.fetch(feed)
     finally:
         hosts.release(feed.host)
 
 
-def _with_articles(harvest: Harvest) -> Harvest:
-    harvest.articles = fetching.fetch_articles(harvest.new_pages)
+def _with_articles(feed: Feed, harvest: Harvest) -> Harvest:
+    with translation.override(feed.editors_language):
+        harvest.articles = fetching.fetch_articles(harvest.new_pages)
     return harvest

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from io import BytesIO
 from typing import IO
 
+from django.utils.translation import gettext as _
+
 from catalog.corpus import blobs
 from catalog.corpus.models import Corpus
 from catalog.intake import readers
@@ -31,16 +33,16 @@ def read(name: str, file: IO[bytes], lexicon: Lexicon) -> dict[str, list[str]]:
     from engine.text.analysis import analyser_for
 
     try:
-        entries = [row for _, row in readers.read(_entries, file) if isinstance(row, dict)]
+        entries = [row for _line, row in readers.read(_entries, file) if isinstance(row, dict)]
     except csv.Error as error:
-        raise BadFile(f"it is not a table ({error})") from None
+        raise BadFile(_("it is not a table (%s)") % error) from None
     found: dict[str, list[str]] = {}
     analysed = analyser_for(lexicon)([Text(text=entry["word"]) for entry in entries])
     for entry, tokens in zip(entries, analysed, strict=True):
         for term in filter(has_weight, tokens.terms.split()):
             found[term] = list(dict.fromkeys(found.get(term, []) + entry["codes"]))
     if not found:
-        raise BadFile("each row must have a word and then its codes")
+        raise BadFile(_("each row must have a word and then its codes"))
     return found
 
 

@@ -16,10 +16,11 @@ from shutil import copyfileobj
 from typing import IO
 
 import chardet
+from django.utils.translation import gettext as _
 
 from catalog import outages
 from catalog.intake import limits, readers
-from catalog.intake.errors import BadFile
+from catalog.intake.errors import BadFile, grouped
 
 SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 IN_MEMORY = 4 << 20  # bytes; a larger file is unpacked to disk
@@ -69,7 +70,7 @@ def bundle(files: Iterable[tuple[str, IO[bytes]]]) -> Iterator[IO[bytes]]:
 
 
 def bundle_name(names: list[str]) -> str:
-    return f"{names[0]} and {len(names) - 1:,} more"
+    return _("%(name)s and %(count)s more") % {"name": names[0], "count": grouped(len(names) - 1)}
 
 
 def _name_encoding(names: bytes) -> str:
@@ -97,11 +98,11 @@ def _tar_entries(file: IO[bytes]) -> Iterator[Entry]:
 def _zip_entries(file: IO[bytes]) -> Iterator[Entry]:
     def read(entry: zipfile.ZipInfo) -> IO[bytes]:
         if entry.flag_bits & _ENCRYPTED:
-            raise BadFile("it is locked with a password")
+            raise BadFile(_("it is locked with a password"))
         try:
             return archive.open(entry)
         except NotImplementedError:
-            raise BadFile("it is compressed in an unusual way; pack it as a plain ZIP") from None
+            raise BadFile(_("it is compressed in an unusual way; pack it as a plain ZIP")) from None
 
     with zipfile.ZipFile(file) as archive:
         entries = archive.infolist()
@@ -120,7 +121,7 @@ def _reporting_damage() -> Iterator[None]:
     except (*_DAMAGE, ValueError, NotImplementedError) as error:
         if outages.lacks_room(error):  # no fault of the archive's
             raise
-        raise BadFile("it is damaged or cut short") from None
+        raise BadFile(_("it is damaged or cut short")) from None
 
 
 @contextmanager
@@ -150,7 +151,7 @@ def _inside(
 ) -> Iterator[Member]:
     """A bundle is at depth 0."""
     if depth > limits.DEEPEST_ARCHIVE:
-        raise BadFile(f"archives are nested more than {limits.DEEPEST_ARCHIVE} deep")
+        raise BadFile(_("archives are nested more than %d deep") % limits.DEEPEST_ARCHIVE)
     is_zip = depth and archive.label.lower().endswith(".zip")
     with _reporting_damage():
         for path, size, read in _zip_entries(file) if is_zip else _tar_entries(file):

@@ -8,9 +8,11 @@ from functools import lru_cache
 from itertools import islice
 
 from django.conf.locale import LANG_INFO
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from catalog.intake.concepts import LANGUAGE_TAG, Concept, Vocabulary, language_tag
-from catalog.intake.errors import BadFile, BadRow
+from catalog.intake.errors import BadFile, BadRow, Unit, at_line
 from catalog.intake.readers import Header, Rows
 from catalog.taxonomy.tree import DEEPEST, join_path, name_key, split_path
 
@@ -68,7 +70,7 @@ def _count(headings: tuple[str, ...]) -> int:
     return len(columns) if any(field in ("path", "name", "level") for field, _ in columns) else 0
 
 
-TAXONOMY = Header(_count, "path, name or level 1")
+TAXONOMY = Header(_count, gettext_lazy("path, name or level 1"))
 
 
 def _items(cells: Iterable[str], separators: str = "") -> list[str]:
@@ -107,7 +109,8 @@ def _concept(place: str, row: Row, trail: list[str]) -> Concept:
     if language and not re.fullmatch(
         LANGUAGE_TAG, language := _LANGUAGES.get(language.lower(), language)
     ):
-        raise BadFile(f"{place} has the language {language[:20]!r}; give a tag such as en or ko")
+        cause = _("%(place)s has the language %(language)r; give a tag such as en or ko")
+        raise BadFile(cause % {"place": place, "language": language[:20]})
     if trail and not (names and trail[-1] in (code, uri)):
         names.setdefault("", trail[-1])
     parents = _items(row["parent"].values()) if "parent" in row else None
@@ -139,20 +142,22 @@ def _implied(place: str, trail: list[str]) -> Iterator[Concept]:
         yield Concept(place, path_reference(trail[:depth]), {"": trail[depth - 1]}, parents=parents)
 
 
-def read_concepts(rows: Rows, unit: str = "line") -> Vocabulary:
+def read_concepts(rows: Rows, unit: Unit = at_line) -> Vocabulary:
     found: list[tuple[Concept, list[str]]] = []
     trail: list[str] = []
     for number, cells in rows:
-        place = f"{unit} {number}"
+        place = unit(number)
         if isinstance(cells, BadRow):
-            raise BadFile(f"{place} cannot be read: {cells}")
+            cause = _("%(place)s cannot be read: %(cause)s")
+            raise BadFile(cause % {"place": place, "cause": cells})
         row: Row = {}
         for (field, tag), heading in _columns(tuple(cells)).items():
             row.setdefault(field, {})[tag] = cells[heading]
         if not any(cell for part in row.values() for cell in part.values()):
             continue
         if len(trail := _trail(row, trail)) > DEEPEST:
-            raise BadFile(f"{place} has more than {DEEPEST} levels")
+            cause = _("%(place)s has more than %(most)d levels")
+            raise BadFile(cause % {"place": place, "most": DEEPEST})
         found.append((_concept(place, row, trail), trail))
     concepts, keys = [], {concept.key for concept, _ in found}
     for concept, trail in found:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from django.conf import settings
+from django.utils.translation import gettext as _
 
 from catalog.corpus.models import Corpus
 from catalog.intake.errors import BadFile
@@ -34,7 +35,7 @@ class Concept:
     def __post_init__(self) -> None:
         self.names = {tag: one_line(name) for tag, name in self.names.items() if name.strip()}
         if not self.names:
-            raise BadFile(f"{self.place} has no name")
+            raise BadFile(_("%s has no name") % self.place)
         texts = [
             ("code", self.code),
             ("uri", self.uri),
@@ -43,7 +44,8 @@ class Concept:
         texts += [("language", tag) for tag in (self.language, *self.names)]
         for name, text in texts:
             if len(text or "") > (most := Category._meta.get_field(name).max_length):
-                raise BadFile(f"{self.place} has a {name} of more than {most} characters")
+                cause = _("%(place)s has a %(field)s of more than %(most)d characters")
+                raise BadFile(cause % {"place": self.place, "field": name, "most": most})
 
     @property
     def name(self) -> str:

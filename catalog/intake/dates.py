@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, cast
 
 from dateutil import parser
+from django.utils.translation import gettext as _
 
 from catalog.intake.errors import BadFile, BadRow
 
@@ -36,16 +37,17 @@ _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
 def _zone(name: str | None, offset: int | None) -> int | None:
     if offset is None and name and name not in _HOURS:
-        cause = f"the time zone {name} is unknown or ambiguous; give an offset such as +08:00"
-        raise BadRow(cause, "published")
+        cause = _("the time zone %s is unknown or ambiguous; give an offset such as +08:00")
+        raise BadRow(cause % name, "published")
     return _HOURS[name] * 3600 if offset is None and name else offset
 
 
 def _ambiguous(date: str, readings: str) -> BadFile:
-    return BadFile(
-        f"the date {date} could be {readings}; say which with --dates, or under “Order of dates”"
+    cause = _(
+        "the date %(date)s could be %(readings)s; say which with --dates, or under “Order of dates”"
         " on the upload page"
     )
+    return BadFile(cause % {"date": date, "readings": readings})
 
 
 class Dates:
@@ -68,7 +70,7 @@ class Dates:
                 raise ValueError
             return moment.astimezone(UTC) if moment.tzinfo else moment
         except (ValueError, OverflowError, OSError):
-            cause = f"{text[:60]!r} is not a date; write it as 2026-03-04"
+            cause = _("%r is not a date; write it as 2026-03-04") % text[:60]
             raise BadRow(cause, "published") from None
 
     def place(self, moment: datetime) -> datetime:
@@ -107,7 +109,7 @@ class Dates:
         if max(lasts) > latest or len(firsts) != len(lasts):
             return max(lasts) > latest or len(firsts) < len(lasts)
         if unsure := [one[0] for one in found if one[1] != one[4]]:
-            raise _ambiguous(unsure[0], "year-first, or have its year last")
+            raise _ambiguous(unsure[0], _("year-first, or have its year last"))
         return False
 
     @cached_property
@@ -120,5 +122,5 @@ class Dates:
         day_first |= not month_first and all("." in text for text in pairs.values())
         unsure = [text for pair, text in pairs.items() if max(pair) <= 12 and pair[0] != pair[1]]
         if day_first == month_first and unsure:
-            raise _ambiguous(unsure[0], "day-first or month-first")
+            raise _ambiguous(unsure[0], _("day-first or month-first"))
         return day_first

@@ -5,6 +5,8 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 
+from django.utils.translation import gettext as _
+
 from catalog.intake.errors import BadRow
 
 LONGEST_CELL = 20_000_000  # characters
@@ -35,7 +37,7 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list
             again.extendleft(reversed(swallowed))
             taken.clear()
             if swallowed or line.count('"') % 2:
-                yield number, BadRow("a quotation mark in it is never closed")
+                yield number, BadRow(_("a quotation mark in it is never closed"))
             else:  # "We will win" says coach
                 yield number, _literally(line, separator)
 

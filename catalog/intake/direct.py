@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import tzinfo
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from catalog.corpus import changelog, order
 from catalog.corpus.models import Corpus, Import
@@ -38,7 +39,7 @@ def _read(corpus: Corpus, rows: Sequence[Cells], zone: tzinfo) -> list[Record | 
         except BadRow as error:
             return Outcome(key, "refused", field=error.field, cause=str(error))
         except BadFile:
-            cause = "its date can be read in more than one order; write it as 2026-03-04"
+            cause = _("its date can be read in more than one order; write it as 2026-03-04")
             return Outcome(key, "refused", field="published", cause=cause)
 
     return list(map(record, range(len(rows))))
@@ -96,7 +97,7 @@ def _store(origin: Import, records: list[Record], tree: Tree, outcomes: list[Out
         outcome = outcomes[record.line]
         outcome.document = ids.get(outcome.key)
         if status == "refused":
-            outcome.status, outcome.field, outcome.cause = status, "text", storing.EMPTY
+            outcome.status, outcome.field, outcome.cause = status, "text", str(storing.EMPTY)
         elif status != "unchanged":
             outcome.status = status if record.key == outcome.key else "updated"
             changed.append(ids[record.key])

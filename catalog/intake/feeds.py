@@ -15,13 +15,16 @@ from datetime import UTC, timedelta
 from typing import Any
 from urllib.parse import urljoin
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
 from catalog.intake.dates import Dates
 from catalog.intake.errors import BadFile, BadRow
 from catalog.intake.readers import Cells, storable
 from catalog.intake.records import LONGEST, digest
 from catalog.taxonomy.tree import DEEPEST, LONGEST_NAME
 
-NOT_A_FEED = "it is not an RSS, Atom or JSON feed"
+NOT_A_FEED = gettext_lazy("it is not an RSS, Atom or JSON feed")
 
 _PERIODS = {"hourly": 60, "daily": 1_440, "weekly": 10_080, "monthly": 43_200, "yearly": 525_600}
 _DECLARATION = re.compile(rb"\s*<\?xml[^>]*encoding")
@@ -94,7 +97,7 @@ def _read_xml(content: bytes, encoding: str | None) -> Channel:
             resolve_relative_uris=False,
         )
     except Exception as error:  # its forgiving parser fails in many ways on damaged markup
-        raise BadFile("its XML is damaged") from error
+        raise BadFile(_("its XML is damaged")) from error
     if not parsed.get("version") and not parsed.entries:
         raise BadFile(NOT_A_FEED)
     feed = parsed.feed
@@ -139,7 +142,7 @@ def _read_json(content: bytes) -> Channel:
     try:
         feed = json.loads(content.decode("utf-8-sig", "replace"), strict=False)
     except (ValueError, RecursionError):
-        raise BadFile("its JSON is damaged or cut short") from None
+        raise BadFile(_("its JSON is damaged or cut short")) from None
     if "jsonfeed.org" not in _string(feed, "version") or not isinstance(feed.get("items"), list):
         raise BadFile(NOT_A_FEED)
     entries = [_json_entry(item) for item in feed["items"] if isinstance(item, dict)]

@@ -9,6 +9,7 @@ from typing import IO
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from catalog.corpus import blobs, changelog
 from catalog.corpus.batch import MOST_CHARACTERS
@@ -177,11 +178,11 @@ class _Importer:
         first = self.addresses.setdefault(record.key, words)
         if first is not words and bulletins.is_unrelated(words, first):
             self.shared[record.key] = first
-            raise BadRow(
+            cause = _(
                 "an earlier row with another story has the same URL; add an id column, or give"
-                " the URL no column",
-                "url",
+                " the URL no column"
             )
+            raise BadRow(cause, "url")
 
     def _save(self, done: int) -> None:
         origin = self.origin
@@ -196,7 +197,7 @@ class _Importer:
                     plan.write(origin)
                 for record, status in zip(records, plan.statuses, strict=True):
                     if status == "refused":
-                        self.tally.refuse(*self.spots[record.line], storing.EMPTY)
+                        self.tally.refuse(*self.spots[record.line], str(storing.EMPTY))
                     else:
                         self.tally.count(self.spots[record.line][0], status)
             if removed := division.save(self.regroup):
@@ -226,7 +227,7 @@ def store(
     """
     origin = Import.objects.get(pk=origin_id)
     if origin.is_undone:
-        raise JobError(f"{origin.name}: the import was undone; import the file again.")
+        raise JobError(_("%s: the import was undone; import the file again.") % origin.name)
     if "problem" not in run.job.result:  # which is set once it is read
         with opened(origin) as file:
             problem = _Importer(run, origin, options, regroup).read(file)

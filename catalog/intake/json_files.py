@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import IO, Any
 
+from django.utils.translation import gettext as _
+
 from catalog.intake import readers
 from catalog.intake.columns import fields_of
 from catalog.intake.errors import BadFile, BadRow
@@ -36,7 +38,8 @@ class _Scanner:
 
     def _damage(self, cause: str, at: int) -> BadFile:
         line = self._line + self._buffer.count("\n", 0, at)
-        return BadFile(f"it is not JSON from line {line} on ({cause})")
+        said = _("it is not JSON from line %(line)d on (%(cause)s)")
+        return BadFile(said % {"line": line, "cause": cause})
 
     def peek(self) -> str:
         while not (mark := _MARK.search(self._buffer, self._at)):
@@ -53,7 +56,9 @@ class _Scanner:
 
     def _expect(self, mark: str) -> None:
         if not self._takes(mark):
-            raise self._damage(f"expecting {mark!r}" if self.peek() else "cut short", self._at)
+            raise self._damage(
+                _("expecting %r") % mark if self.peek() else _("cut short"), self._at
+            )
 
     def value(self) -> tuple[Any, str]:
         """With its source."""
@@ -71,7 +76,8 @@ class _Scanner:
                 if len(self._buffer) - self._at > LONGEST_LINE or not self._fill():
                     raise damage from None
             except (RecursionError, ValueError):
-                raise self._damage("nested too deeply, or too long a number", self._at) from None
+                cause = _("nested too deeply, or too long a number")
+                raise self._damage(cause, self._at) from None
 
     def _entries(self, opening: str, closing: str) -> Iterator[None]:
         self._expect(opening)
@@ -83,10 +89,10 @@ class _Scanner:
     def walk(self, path: Path = ()) -> Iterator[tuple[Path, bool, Any, str]]:
         """Each value with its path, whether it is an item of an array, and its source."""
         if self.peek() == "[":
-            for _ in self._entries("[", "]"):
+            for _entry in self._entries("[", "]"):
                 yield path, True, *self.value()
         elif self.peek() == "{" and len(path) < DEEPEST:
-            for _ in self._entries("{", "}"):
+            for _entry in self._entries("{", "}"):
                 name = str(self.value()[0])
                 self._expect(":")
                 yield from self.walk((*path, name))
@@ -119,7 +125,7 @@ def read_json(file: IO[bytes], header: Header, encoding: str | None = None) -> R
     with readers.inflated(file) as stream, readers.decoded(stream, encoding) as text:
         scanner = _Scanner(text)
         if not scanner.peek():
-            raise BadFile("it is empty")
+            raise BadFile(_("it is empty"))
         if scanner.peek() != "[":
             place = _place_of_records(scanner, header)
         is_lines = place != () and bool(scanner.peek())
@@ -137,4 +143,4 @@ def read_json(file: IO[bytes], header: Header, encoding: str | None = None) -> R
                 if is_item and path == place:
                     yield (number := number + 1), _record(value, source)
                 elif not place:
-                    raise BadFile("it goes on after the end of its array")
+                    raise BadFile(_("it goes on after the end of its array"))

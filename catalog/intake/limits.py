@@ -1,6 +1,8 @@
 """How much a file may hold and unpack to. docs/importing.md states these."""
 
-from catalog.intake.errors import BadFile
+from django.utils.translation import gettext as _
+
+from catalog.intake.errors import BadFile, grouped
 
 EXPANSION = 200  # times its own size; text packs to a third, and spreadsheets to a thirtieth
 ALWAYS_ALLOWED = 256 << 20  # bytes, however small the packed file
@@ -19,6 +21,6 @@ class Allowance:
     def spend(self, size: int, files: int = 0) -> None:
         self.bytes, self.files = self.bytes + size, self.files + files
         if self.bytes > self.most:
-            raise BadFile(f"it unpacks to more than {EXPANSION} times its size")
+            raise BadFile(_("it unpacks to more than %d times its size") % EXPANSION)
         if self.files > MOST_FILES:
-            raise BadFile(f"it holds more than {MOST_FILES:,} files")
+            raise BadFile(_("it holds more than %s files") % grouped(MOST_FILES))

@@ -13,10 +13,13 @@ from pathlib import PurePath
 from typing import IO, Any, NamedTuple, TypeVar
 
 import chardet
+from django.utils.functional import Promise
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from catalog.intake.columns import fields_of, holds_words
 from catalog.intake.delimited import split_rows
-from catalog.intake.errors import BadFile, BadRow, NoHeader
+from catalog.intake.errors import BadFile, BadRow, NoHeader, grouped
 from catalog.intake.limits import Allowance
 
 Cells = dict[str, Any]
@@ -35,7 +38,7 @@ _ODD_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
 _GUARDED_FORMULA = re.compile(r"^'(?='*[=+\-@\t\r])")  # as export writes it
 _NO_ROW = re.compile(r"\s*(?:```\w*\s*)?")  # blank, or the fence around what was pasted
 _GZIP_ERRORS = (EOFError, zlib.error, gzip.BadGzipFile)
-_WRONG_ENCODING = "some of its bytes are not in the encoding of the rest of the file"
+_WRONG_ENCODING = gettext_lazy("some of its bytes are not in the encoding of the rest of the file")
 
 
 def _sample(stream: IO[bytes]) -> bytes:
@@ -62,12 +65,12 @@ def decoded(stream: IO[bytes], encoding: str | None) -> Iterator[IO[str]]:
     """Of a seekable stream. Bytes that the encoding lacks come as surrogate escapes."""
     encoding = encoding or _encoding(_sample(stream))
     if not encoding:
-        raise BadFile("it is not a text file")
+        raise BadFile(_("it is not a text file"))
     text = io.TextIOWrapper(stream, encoding, "surrogateescape")
     try:
         yield text
     except UnicodeError:
-        raise BadFile("it is cut short, or mixes encodings") from None
+        raise BadFile(_("it is cut short, or mixes encodings")) from None
     finally:
         if not stream.closed:
             text.detach()
@@ -77,7 +80,8 @@ def lines(stream: IO[bytes], encoding: str | None) -> Iterator[str]:
     with decoded(stream, encoding) as text:
         for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
             if len(line) == LONGEST_LINE:
-                raise BadFile(f"line {number} is longer than {LONGEST_LINE:,} characters")
+                cause = _("line %(line)d is longer than %(most)s characters")
+                raise BadFile(cause % {"line": number, "most": grouped(LONGEST_LINE)})
             yield line.lstrip("\ufeff")
 
 
@@ -105,9 +109,9 @@ _decode = json.JSONDecoder(**NUMBERS).decode
 
 def json_record(value: Any, source: str) -> Cells | BadRow:
     if _is_undecoded(source):
-        return BadRow(_WRONG_ENCODING)
+        return BadRow(str(_WRONG_ENCODING))
     if not isinstance(value, dict):
-        return BadRow("it is not a JSON object")
+        return BadRow(_("it is not a JSON object"))
     is_odd = "\0" in source or ("\\u" in source and _ODD_ESCAPE.search(source))
     return storable(value) if is_odd else value
 
@@ -118,9 +122,10 @@ def _json_row(line: str) -> Cells | BadRow:
     except json.JSONDecodeError as error:
         if line[error.pos :].strip() == "," and error.msg == "Extra data":  # as in an array
             return _json_row(line[: error.pos])
-        return BadRow(f"it is not JSON ({error.msg.lower()}, column {error.colno})")
+        cause = _("it is not JSON (%(cause)s, column %(column)d)")
+        return BadRow(cause % {"cause": error.msg.lower(), "column": error.colno})
     except (RecursionError, ValueError):
-        return BadRow("it is nested too deeply, or holds too long a number")
+        return BadRow(_("it is nested too deeply, or holds too long a number"))
 
 
 def read_json_lines(lines: Iterator[str]) -> Rows:
@@ -132,14 +137,14 @@ class Header(NamedTuple):
     """How to know a table's header."""
 
     fields: Callable[[tuple[str, ...]], int]  # how many a row names; 0 without the needed ones
-    needed: str
+    needed: str | Promise
 
     def best(self, rows: dict[Key, list[str]]) -> Key:
         """The first row that will do, unless a wider one names more fields."""
         counts = {key: self.fields(tuple(cells[:1000])) for key, cells in rows.items()}
         candidates = [key for key in rows if counts[key]]
         if not candidates:
-            raise NoHeader(f"no column is named {self.needed}; name them in the first row")
+            raise NoHeader(_("no column is named %s; name them in the first row") % self.needed)
         best = candidates[0]
         for key in candidates:
             if counts[key] > counts[best] and len(rows[key]) > len(rows[best]):
@@ -151,7 +156,7 @@ def _document_fields(cells: tuple[str, ...]) -> int:
     return len(fields_of(cells)) + 1 if holds_words(cells) else 0
 
 
-DOCUMENTS = Header(_document_fields, "title or text")
+DOCUMENTS = Header(_document_fields, gettext_lazy("title or text"))
 
 
 def column_names(header: list[str]) -> list[str]:
@@ -163,9 +168,10 @@ def column_names(header: list[str]) -> list[str]:
 
 def _table_row(names: list[str], cells: list[str]) -> Cells | BadRow:
     if any(map(str.strip, cells[len(names) :])):
-        return BadRow(f"it has {len(cells)} fields, and the header has {len(names)}")
+        cause = _("it has %(cells)d fields, and the header has %(names)d")
+        return BadRow(cause % {"cells": len(cells), "names": len(names)})
     if _is_undecoded("".join(cells)):
-        return BadRow(_WRONG_ENCODING)
+        return BadRow(str(_WRONG_ENCODING))
     cells += [""] * (len(names) - len(cells))
     values = (_GUARDED_FORMULA.sub("", cell.replace("\0", "").strip()) for cell in cells)
     return dict(zip(names, values, strict=False))
@@ -174,7 +180,7 @@ def _table_row(names: list[str], cells: list[str]) -> Cells | BadRow:
 def read_table(lines: Iterator[str], expected: Header = DOCUMENTS) -> Rows:
     opening = list(islice(lines, HEADER_LINES))
     if not "".join(opening).strip():
-        raise BadFile("it is empty")
+        raise BadFile(_("it is empty"))
     splits = {
         (number, separator): cells
         for separator in SEPARATORS
@@ -216,7 +222,8 @@ def reader_for(name: str) -> Reader:
     try:
         return READERS[suffix_of(name)]
     except KeyError:
-        raise BadFile(f"its name must end in {', '.join(READERS)}, with or without .gz") from None
+        cause = _("its name must end in %s, with or without .gz")
+        raise BadFile(cause % ", ".join(READERS)) from None
 
 
 class _Inflating(gzip.GzipFile):
@@ -246,7 +253,7 @@ def inflated(file: IO[bytes]) -> Iterator[IO[bytes]]:
     try:
         yield stream
     except _GZIP_ERRORS:
-        raise BadFile("its gzip data is damaged or cut short") from None
+        raise BadFile(_("its gzip data is damaged or cut short")) from None
 
 
 def read(reader: Reader, file: IO[bytes], encoding: str | None = None) -> Rows:

@@ -6,9 +6,11 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from catalog.intake.columns import fields_of, metadata_of, stand_ins_of
 from catalog.intake.dates import Dates
-from catalog.intake.errors import BadRow
+from catalog.intake.errors import BadRow, grouped
 from catalog.intake.readers import Cells
 from catalog.taxonomy.tree import DEEPEST, LONGEST_NAME, Tree, name_key, split_path
 
@@ -59,10 +61,11 @@ def _text(field: str, value: Any) -> str:
     if field == "source" and isinstance(value, dict):  # as news services' APIs give it
         value = value.get("name", value)
     if isinstance(value, dict | list):
-        raise BadRow(f"its {field} is a list or an object, not text", field)
+        raise BadRow(_("its %s is a list or an object, not text") % field, field)
     text = "" if value is None else str(value)
     if len(text) > LONGEST[field]:
-        raise BadRow(f"its {field} is longer than {LONGEST[field]:,} characters", field)
+        cause = _("its %(field)s is longer than %(most)s characters")
+        raise BadRow(cause % {"field": field, "most": grouped(LONGEST[field])}, field)
     return text if field == "text" else text.strip()
 
 
@@ -81,7 +84,7 @@ def _split_cell(cell: str, tree: Tree) -> Any:
         try:
             return json.loads(cell if cell[1] != "'" else cell.replace("'", '"'))
         except (ValueError, RecursionError):
-            raise BadRow(f"the list of categories {cell[:60]} is not JSON") from None
+            raise BadRow(_("the list of categories %s is not JSON") % cell[:60]) from None
     parts = re.split(r"[;|\n；]", cell)
     by_comma = re.split("[,，、]", cell)
     are_paths = all("/" in part or tree.find(part) for part in by_comma)
@@ -91,10 +94,11 @@ def _split_cell(cell: str, tree: Tree) -> Any:
 def _paths(value: Any, tree: Tree) -> list[str]:
     items = value if isinstance(value, list) else _split_cell(str(value), tree)
     if isinstance(value, dict) or not all(isinstance(item, str | int) for item in items):
-        raise BadRow("its categories must be a list of paths")
+        raise BadRow(_("its categories must be a list of paths"))
     for names in map(split_path, map(str, items)):
         if len(names) > DEEPEST or any(len(name) > LONGEST_NAME for name in names):
-            raise BadRow(f"a category may have {DEEPEST} levels, of {LONGEST_NAME} characters each")
+            cause = _("a category may have %(levels)d levels, of %(most)d characters each")
+            raise BadRow(cause % {"levels": DEEPEST, "most": LONGEST_NAME})
     return [path for path in map(str, items) if path.strip("/ \t\n")]
 
 
@@ -108,7 +112,7 @@ def _labels(field: str, given: Cells, tree: Tree) -> list[str]:
 def _truth(value: Any) -> bool | None:
     word = "" if value is None else str(value).strip().lower()
     if word and word not in _TRUTHS:
-        raise BadRow(f"complete is {word[:20]!r}, and must be true or false", "complete")
+        raise BadRow(_("complete is %r, and must be true or false") % word[:20], "complete")
     return _TRUTHS.get(word)
 
 

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from xml.sax import SAXException, SAXParseException
 
+from django.utils.translation import gettext as _
 from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 from rdflib.exceptions import ParserError
 from rdflib.plugins.parsers.notation3 import BadSyntax
 from rdflib.term import Node
 
-from catalog.intake.concepts import Concept, Vocabulary, language_tag
+from catalog.intake.concepts import Concept, Vocabulary, language_tag, one_line
 from catalog.intake.errors import BadFile
 from catalog.intake.readers import storable
 
@@ -25,10 +26,12 @@ def _parse(content: bytes, syntax: str) -> Graph:
     try:
         return Graph(store="SimpleMemory").parse(data=content, format=syntax, publicID=BASE)
     except SAXParseException as error:
-        place = f"line {error.getLineNumber()}"
-        raise BadFile(f"{place} is not well-formed XML ({error.getMessage()})") from None
+        cause = _("line %(line)s is not well-formed XML (%(cause)s)")
+        raise BadFile(
+            cause % {"line": error.getLineNumber(), "cause": error.getMessage()}
+        ) from None
     except BadSyntax as error:
-        raise BadFile(f"line {error.lines + 1} is not Turtle") from None
+        raise BadFile(_("line %d is not Turtle") % (error.lines + 1)) from None
     except (
         SAXException,
         ParserError,
@@ -37,7 +40,7 @@ def _parse(content: bytes, syntax: str) -> Graph:
         AssertionError,
         RecursionError,
     ) as error:
-        raise BadFile(f"it is not SKOS ({' '.join(str(error).split())[:200]})") from None
+        raise BadFile(_("it is not SKOS (%s)") % one_line(str(error))[:200]) from None
 
 
 def _literals(graph: Graph, subject: Node, predicates: tuple[URIRef, ...]) -> list[Literal]:
@@ -77,7 +80,7 @@ def read_skos(content: bytes, syntax: str) -> Vocabulary:
             continue
         uri = storable(str(subject)) if isinstance(subject, URIRef) else None
         concept = Concept(
-            place=uri or "a concept without a URI",
+            place=uri or _("a concept without a URI"),
             key=str(subject),
             names=_by_language(names),
             code=next(iter(strings(subject, SKOS.notation)), None),

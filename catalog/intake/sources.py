@@ -9,9 +9,11 @@ from itertools import chain, islice
 from shutil import copyfileobj
 from typing import IO, Any
 
+from django.utils.translation import gettext as _
+
 from catalog.intake import archives, documents, limits, readers, tables
 from catalog.intake.columns import fields_of
-from catalog.intake.errors import BadFile
+from catalog.intake.errors import BadFile, Unit, at_record, too_large, wrong_ending
 from catalog.intake.readers import Rows, suffix_of
 from catalog.intake.tables import Layout
 
@@ -26,13 +28,14 @@ class Part:
     """A file's rows, or those of one sheet."""
 
     rows: Rows
-    unit: str = ""  # what their numbers count; none if the file is one document
+    unit: Unit | None = None  # what their numbers count; none if the file is one document
     sheet: str = ""
     is_table: bool = False
 
     def place(self, number: int) -> str:
-        row = f"{self.unit} {number}" if self.unit else ""
-        return f"sheet {self.sheet}, {row}" if self.sheet else row
+        row = self.unit(number) if self.unit else ""
+        named = {"sheet": self.sheet, "row": row}
+        return _("sheet %(sheet)s, %(row)s") % named if self.sheet else row
 
 
 def _kind(name: str) -> str:
@@ -47,8 +50,7 @@ def is_known(name: str) -> bool:
 
 def check_name(name: str) -> None:
     if not is_known(name):
-        endings = ", ".join(filter(None, [*KINDS, *archives.SUFFIXES]))
-        raise BadFile(f"its name must end in {endings}")
+        raise wrong_ending([*KINDS, *archives.SUFFIXES])
 
 
 def is_table(name: str, file: IO[bytes]) -> bool:
@@ -71,7 +73,7 @@ def _plain(name: str, file: IO[bytes]) -> Iterator[IO[bytes]]:
 def _documents(name: str, file: IO[bytes], encoding: str | None) -> Rows:
     kind = _kind(name)
     if archives.size_of(file) > limits.LARGEST_DOCUMENT and kind not in STREAMED:
-        raise BadFile(f"it is larger than {limits.LARGEST_DOCUMENT >> 20} MB")
+        raise too_large(limits.LARGEST_DOCUMENT >> 20)
     reader = documents.READERS[".rss" if kind == ".json" else kind]
     try:
         for number, cells in enumerate(reader(name.removesuffix(".gz"), file, encoding), 1):
@@ -80,13 +82,13 @@ def _documents(name: str, file: IO[bytes], encoding: str | None) -> Rows:
         raise
     except Exception as error:  # one file that trips a format's library must not stop the others
         logger.debug("%s cannot be read", name, exc_info=True)
-        raise BadFile(f"it cannot be read ({type(error).__name__})") from error
+        raise BadFile(_("it cannot be read (%s)") % type(error).__name__) from error
 
 
 def parts(name: str, file: IO[bytes], layout: Layout, is_alone: bool = True) -> Iterator[Part]:
     """Among other files, a table need not have the columns that `layout` assigns."""
     if _kind(name) not in KINDS:
-        raise BadFile("files of its kind cannot be imported")
+        raise BadFile(_("files of its kind cannot be imported"))
     if is_table(name, file):
         unit = tables.unit_of(name, file)
         for sheet, rows in tables.sheets(name, file, layout):
@@ -95,8 +97,8 @@ def parts(name: str, file: IO[bytes], layout: Layout, is_alone: bool = True) -> 
     with _plain(name, file) as plain:
         rows = _documents(name.rpartition("/")[2], plain, layout.encoding)
         if not (first := list(islice(rows, 2))):
-            raise BadFile("it holds no documents")
-        yield Part(chain(first, rows), "record" if first[1:] else "")
+            raise BadFile(_("it holds no documents"))
+        yield Part(chain(first, rows), at_record if first[1:] else None)
 
 
 def date_column(name: str, file: IO[bytes], layout: Layout) -> Iterator[Any]:
@@ -104,7 +106,7 @@ def date_column(name: str, file: IO[bytes], layout: Layout) -> Iterator[Any]:
     position = file.tell()
     try:
         for part in parts(name, file, layout, is_alone=False):
-            for _, cells in part.rows:
+            for _number, cells in part.rows:
                 if isinstance(cells, dict):
                     yield cells.get(fields_of(tuple(cells)).get("published", ""))
     finally:

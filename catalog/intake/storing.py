@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from django.db import connection
+from django.utils.translation import gettext_lazy
 
 from catalog import rows
 from catalog.corpus import changelog, order
@@ -16,7 +17,8 @@ from catalog.taxonomy.tree import Tree, split_path
 
 Status = Literal["added", "updated", "unchanged", "refused", "deleted"]
 
-EMPTY = "it has neither a title nor a text"  # the one cause for which a plan refuses a record
+# The one cause for which a plan refuses a record.
+EMPTY = gettext_lazy("it has neither a title nor a text")
 
 _ANALYSED = {"title": "", "text": "", "published": None, "source": "", "declared_language": ""}
 _BLANK: dict[str, Any] = _ANALYSED | {

@@ -11,10 +11,21 @@ from operator import itemgetter
 from statistics import median
 from typing import IO
 
+from django.utils.translation import gettext as _
+
 from catalog.intake import readers, workbooks
 from catalog.intake.columns import assigned, fields_of, find_column, holds_words
 from catalog.intake.delimited import split_rows
-from catalog.intake.errors import BadFile, BadRow, NoHeader
+from catalog.intake.errors import (
+    BadFile,
+    BadRow,
+    NoHeader,
+    Unit,
+    at_line,
+    at_record,
+    at_row,
+    wrong_ending,
+)
 from catalog.intake.json_files import read_json
 from catalog.intake.readers import HEADER_LINES, SEPARATORS, Header, Rows, suffix_of
 
@@ -41,7 +52,7 @@ class Layout:
             names = assigned(cells, tuple(self.columns.items()))
             return len(fields_of(names)) + 1 if holds_words(names) else 0
 
-        return Header(count, "title or text")
+        return Header(count, _("title or text"))
 
 
 def _filled(cells: list[str]) -> int:
@@ -52,7 +63,7 @@ def _guess_header(rows: dict[int, list[str]], has_header: bool) -> tuple[int, li
     """Its number and its cells, where no name is recognised. Without one, 0 and empty cells."""
     rows = {number: cells for number, cells in rows.items() if _filled(cells)}
     if not rows:
-        raise BadFile("it is empty")
+        raise BadFile(_("it is empty"))
     usual = Counter(map(_filled, rows.values())).most_common(1)[0][0]
     first = next(number for number, cells in rows.items() if _filled(cells) >= usual)
     if has_header and usual == 1:  # a heading is much shorter than the texts under it
@@ -92,7 +103,7 @@ def _sheets(file: IO[bytes], layout: Layout) -> Iterator[tuple[str, Rows]]:
     for (name, number), cells in (every := workbooks.openings(file)).items():
         openings.setdefault(name, {})[number] = cells
     if not openings:
-        raise BadFile("it is empty")
+        raise BadFile(_("it is empty"))
     headers, expected = {}, layout.header
     for name, rows in openings.items() if layout.has_header else ():
         with suppress(NoHeader):
@@ -129,10 +140,10 @@ def sheets(name: str, file: IO[bytes], layout: Layout) -> Iterator[tuple[str, Ro
         yield "", readers.read(reader, file, layout.encoding)
 
 
-def unit_of(name: str, file: IO[bytes]) -> str:
+def unit_of(name: str, file: IO[bytes]) -> Unit:
     """What its rows' numbers count."""
     suffix = _format(name, file)
-    return "row" if suffix in workbooks.SUFFIXES else "record" if suffix == ".json" else "line"
+    return at_row if suffix in workbooks.SUFFIXES else at_record if suffix == ".json" else at_line
 
 
 def peek(rows: Rows) -> tuple[list[readers.Cells], Rows]:
@@ -176,7 +187,8 @@ def mapped(name: str, rows: Rows, layout: Layout, is_strict: bool = True) -> Row
     named = list(filter(None, chosen.values()))
     missing = [column for column in named if sample and find_column(columns, column) is None]
     if missing and is_strict:
-        raise BadFile(f"it has no column {missing[0]!r}, only {', '.join(columns)[:300]}")
+        cause = _("it has no column %(wanted)r, only %(columns)s")
+        raise BadFile(cause % {"wanted": missing[0], "columns": ", ".join(columns)[:300]})
     if missing and missing == named:  # the choices were meant for another table
         chosen = {}
     if not holds_words(assigned(columns, tuple(chosen.items()))):
@@ -184,10 +196,11 @@ def mapped(name: str, rows: Rows, layout: Layout, is_strict: bool = True) -> Row
     choices = tuple(chosen.items())
     is_json = suffix_of(name) in (".json", ".jsonl", ".ndjson")  # whose rows may be updates alone
     if sample and not is_json and not holds_words(assigned(columns, choices)):
-        raise BadFile(
+        cause = _(
             "no column is named title or text; name them in the first row, or say which they are"
             " with --column, or in the preview on the upload page"
         )
+        raise BadFile(cause)
     return ((number, _renamed(cells, choices)) for number, cells in rows) if choices else rows
 
 
@@ -202,7 +215,7 @@ def _renamed(
 def read(name: str, file: IO[bytes], encoding: str | None = None) -> Rows:
     """All its sheets in turn."""
     if suffix_of(name) not in SUFFIXES:
-        raise BadFile(f"its name must end in {', '.join(SUFFIXES)}")
+        raise wrong_ending(SUFFIXES)
     layout = Layout(encoding)
-    for _, rows in sheets(name, file, layout):
+    for _sheet, rows in sheets(name, file, layout):
         yield from mapped(name, rows, layout)

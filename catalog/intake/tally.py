@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from catalog import rows
 from catalog.corpus.models import Import, Refusal
+from catalog.intake.errors import at_line
 from catalog.intake.readers import storable
 
 OUTCOMES = ("added", "updated", "unchanged", "refused")
@@ -48,7 +49,7 @@ class Tally:
         report = ((self.origin.pk, file, place, cause) for file, _, place, cause in self.unsaved)
         rows.insert(Refusal, ["origin", *REPORT], report)
         for file, line, place, cause in self.unsaved[: NAMED_REFUSALS - len(self.refusals)]:
-            is_plain = (file, place) == (self.origin.name, f"line {line}")
+            is_plain = (file, place) == (self.origin.name, at_line(line))
             self.refusals.append([line, cause] if is_plain else [line, cause, file, place])
         self.unsaved = []
         *part, line = self.position

@@ -6,10 +6,12 @@ from io import BytesIO
 from pathlib import PurePath
 from typing import IO
 
+from django.utils.translation import gettext as _
+
 from catalog.intake import readers
 from catalog.intake.concept_tables import TAXONOMY, read_concepts
 from catalog.intake.concepts import Vocabulary
-from catalog.intake.errors import BadFile
+from catalog.intake.errors import BadFile, at_row, too_large, wrong_ending
 from catalog.intake.workbooks import read_workbook
 
 LARGEST = 50 << 20  # bytes; it is read whole
@@ -28,18 +30,18 @@ SUFFIXES = (*TABLES, *WORKBOOKS, *SKOS)
 def read_taxonomy(name: str, file: IO[bytes], encoding: str | None = None) -> Vocabulary:
     suffix, content = PurePath(name.lower()).suffix, file.read(LARGEST + 1)
     if len(content) > LARGEST:
-        raise BadFile(f"it is larger than {LARGEST >> 20} MB")
+        raise too_large(LARGEST >> 20)
     if suffix in TABLES:
         reader = partial(readers.read_table, expected=TAXONOMY)
         vocabulary = read_concepts(readers.read(reader, BytesIO(content), encoding))
     elif suffix in WORKBOOKS:
-        vocabulary = read_concepts(read_workbook(content, TAXONOMY), "row")
+        vocabulary = read_concepts(read_workbook(content, TAXONOMY), at_row)
     elif suffix in SKOS:
         from catalog.intake.skos import read_skos
 
         vocabulary = read_skos(content.removeprefix(BOM_UTF8), SKOS[suffix])
     else:
-        raise BadFile(f"its name must end in {', '.join(SUFFIXES)}")
+        raise wrong_ending(SUFFIXES)
     if not vocabulary.concepts:
-        raise BadFile("it has no categories")
+        raise BadFile(_("it has no categories"))
     return vocabulary

@@ -7,8 +7,10 @@ from io import SEEK_END, BytesIO
 from itertools import islice
 from typing import IO, Any
 
+from django.utils.translation import gettext as _
+
 from catalog.intake import limits
-from catalog.intake.errors import BadFile, BadRow
+from catalog.intake.errors import BadFile, BadRow, grouped
 from catalog.intake.readers import HEADER_LINES, Grid, Header, Rows, column_names, storable
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -27,7 +29,8 @@ def _check_size(file: IO[bytes]) -> None:
         size = sum(entry.file_size for entry in zipfile.ZipFile(file).infolist())
         allowance.spend(size)
     if size > limits.LARGEST_WORKBOOK:
-        raise BadFile(f"it unpacks to over {limits.LARGEST_WORKBOOK >> 20:,} MB; save it as CSV")
+        cause = _("it unpacks to over %s MB; save it as CSV")
+        raise BadFile(cause % grouped(limits.LARGEST_WORKBOOK >> 20))
     file.seek(0)
 
 
@@ -44,8 +47,8 @@ def sheets(file: IO[bytes]) -> Iterator[tuple[str, Grid]]:
                 yield name, enumerate((list(map(_text, row)) for row in sheet.iter_rows()), 1)
     except CalamineError as error:
         if "limit exceeded" in str(error):
-            raise BadFile("a sheet spans too many cells; delete the far ones") from None
-        raise BadFile("it is not a workbook, or is damaged or locked with a password") from None
+            raise BadFile(_("a sheet spans too many cells; delete the far ones")) from None
+        raise BadFile(_("it is not a workbook, or is damaged or locked with a password")) from None
 
 
 def _rejoin(cells: list[str], width: int) -> None:

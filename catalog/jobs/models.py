@@ -26,6 +26,7 @@ class Job(models.Model):
     arguments = models.JSONField(default=dict)
     queue = models.CharField(max_length=20)
     lane = models.CharField(max_length=20, blank=True, default="")  # lanes run side by side
+    language = models.CharField(max_length=10, db_default="en")  # of its messages
 
     state = models.CharField(max_length=20, choices=State, default=State.WAITING, db_index=True)
     done = models.BigIntegerField(default=0)

@@ -6,9 +6,12 @@ Jobs of one kind, corpus and lane run one at a time, oldest first.
 from dataclasses import dataclass
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
+from django.utils import translation
+from django.utils.translation import gettext as _
 
 from catalog.jobs.models import ACTIVE, Job, State
 
@@ -34,12 +37,13 @@ class Task:
 
     @transaction.atomic
     def request(self, corpus_id: int, user: Any = None, subject: str = "", **arguments: Any) -> Job:
-        """Add a job, unless the same one is waiting already."""
+        """Add a job, unless the same one is waiting already. A user's job speaks their language."""
         # The lock keeps a waiting job from starting before the caller's changes are committed.
         for job in self.jobs(corpus_id).filter(state=State.WAITING).select_for_update():
             if job.arguments == arguments and not (self.is_personal and job.user != user):
                 return job
         kind = {name: getattr(self, name) for name in ("function", "title", "queue", "lane")}
+        kind["language"] = translation.get_language() if user else settings.LANGUAGE_CODE
         return Job.objects.create(
             corpus_id=corpus_id, user=user, subject=subject, arguments=arguments, **kind
         )
@@ -85,10 +89,12 @@ def resume(jobs: QuerySet[Job]) -> None:
 def sweep() -> None:
     """Requeue the jobs whose workers have died."""
     lapsed = Job.objects.filter(state=State.RUNNING, lease_until__lt=Now())
-    if lapsed.exists():  # reading first keeps an idle portal from taking the write lock
-        lapsed.filter(lapses__gte=MOST_LAPSES).update(
-            state=State.FAILED,
-            finished=Now(),
-            error="Its worker died several times at the same point, perhaps for lack of memory.",
-        )
-        lapsed.update(state=State.WAITING, sent=None, lapses=F("lapses") + 1)
+    # Reading first keeps an idle portal from taking the write lock.
+    for language in set(lapsed.values_list("language", flat=True)):
+        with translation.override(language):
+            error = _(
+                "Its worker died several times at the same point, perhaps for lack of memory."
+            )
+        some = lapsed.filter(language=language)
+        some.filter(lapses__gte=MOST_LAPSES).update(state=State.FAILED, finished=Now(), error=error)
+        some.update(state=State.WAITING, sent=None, lapses=F("lapses") + 1)

@@ -12,6 +12,7 @@ from typing import Any
 
 from django.db import DatabaseError, Error, IntegrityError, connection, transaction
 from django.db.models.functions import Now
+from django.utils import translation
 from django.utils.module_loading import import_string
 
 from catalog import outages
@@ -79,7 +80,8 @@ class Run:
         threading.Thread(target=self._renew, args=[over, may_exit], daemon=True).start()
         end = partial(self._end, is_patient)
         try:
-            import_string(self.job.function)(self, **self.job.arguments)
+            with translation.override(self.job.language):
+                import_string(self.job.function)(self, **self.job.arguments)
         except Stopped:
             pass
         except Interrupted as error:  # in a job that this one was running
@@ -91,7 +93,8 @@ class Run:
             if cause := outages.cause(error):
                 if is_patient:  # a command says it as it exits
                     logger.error("%s “%s” waits, and loses nothing.", cause, self.job)
-                end(state=State.WAITING, sent=Now(), error=cause)
+                with translation.override(self.job.language):
+                    end(state=State.WAITING, sent=Now(), error=outages.cause(error))
                 raise Interrupted(cause) from error
             logger.exception("Job %s failed", self.job.pk)
             end(state=State.FAILED, finished=Now(), error=f"{error!r}"[:2000])

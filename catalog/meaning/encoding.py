@@ -10,6 +10,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from django.conf import settings
+from django.utils.translation import gettext as _
 from platformdirs import user_cache_path
 
 from catalog.corpus.models import Corpus
@@ -48,28 +49,27 @@ def model_name() -> str:
 
 def encoder() -> "Encoder":
     """Raises `Unavailable` if the model cannot be had."""
+    from engine.vectors.meaning import NoModel
+
     with _loading:
         name = model_name()
-        until, problem = _failures.get(name, (0, ""))
-        if time.monotonic() < until:
-            raise Unavailable(problem)
-        try:
-            return _load(name)
-        except Unavailable as error:
-            _failures[name] = time.monotonic() + RETRY, str(error)
-            raise
+        until, cause = _failures.get(name, (0, ""))
+        if time.monotonic() >= until:
+            try:
+                return _load(name)
+            except (NoModel, OSError) as error:
+                cause = str(error).rstrip(".")
+                _failures[name] = time.monotonic() + RETRY, cause
+    said = _("The model %(name)s (GALPI_MODEL) cannot be loaded: %(cause)s.")
+    raise Unavailable(said % {"name": name, "cause": cause})
 
 
 @cache
 def _load(name: str) -> "Encoder":
-    from engine.vectors.meaning import Encoder, NoModel
+    from engine.vectors.meaning import Encoder
 
     key = hashlib.sha256(f"{EXPORT} {name}".encode()).hexdigest()[:12]
-    try:
-        return Encoder(name, user_cache_path("galpi") / f"{Path(name).name}-{key}")
-    except (NoModel, OSError) as error:
-        cause = str(error).rstrip(".")
-        raise Unavailable(f"The model {name} (GALPI_MODEL) cannot be loaded: {cause}.") from None
+    return Encoder(name, user_cache_path("galpi") / f"{Path(name).name}-{key}")
 
 
 def encode(texts: Sequence[str]) -> "Floats":

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import IO, Any
 
+from django.utils.translation import gettext as _
+
 from catalog.intake.errors import BadFile, BadRow
 
 Documents = Iterator[dict[str, Any] | BadRow]
@@ -29,12 +31,12 @@ def _reader(module: str) -> Reader:
     def read(name: str, file: IO[bytes], encoding: str | None = None) -> Documents:
         file.seek(0)
         if not file.read(1):
-            raise BadFile("it is empty")
+            raise BadFile(_("it is empty"))
         file.seek(0)
         try:
             yield from import_module(f"{__name__}.{module}").read(name, file, encoding)
         except UnicodeError:
-            raise BadFile("it is cut short, or mixes encodings") from None
+            raise BadFile(_("it is cut short, or mixes encodings")) from None
 
     return read
 

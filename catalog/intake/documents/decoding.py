@@ -6,7 +6,9 @@ import re
 from contextlib import suppress
 from typing import IO
 
-from catalog.intake.errors import BadFile
+from django.utils.translation import gettext as _
+
+from catalog.intake.errors import BadFile, grouped, too_large
 from catalog.intake.readers import lines
 from catalog.intake.records import LONGEST
 
@@ -30,14 +32,14 @@ _DEFAULTS = ("us-ascii", "iso-8859-1")  # written by programs that do not know t
 def content_of(file: IO[bytes]) -> bytes:
     content = file.read(LARGEST + 1)
     if len(content) > LARGEST:
-        raise BadFile(f"it is larger than {LARGEST // 10**6} MB")
+        raise too_large(LARGEST // 10**6)
     return content
 
 
 def check_length(characters: int) -> None:
     """Before the slow work on a text that could not be stored."""
     if characters > LONGEST["text"]:
-        raise BadFile(f"its text is longer than {LONGEST['text']:,} characters")
+        raise BadFile(_("its text is longer than %s characters") % grouped(LONGEST["text"]))
 
 
 def decode(content: bytes, encoding: str | None = None, declared: str | None = None) -> str:

@@ -6,6 +6,8 @@ from itertools import islice
 from pathlib import PurePath
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from catalog.intake.dates import Dates
 from catalog.intake.errors import BadFile, BadRow
 from catalog.intake.readers import Cells
@@ -91,7 +93,7 @@ def row(
     """`title`, `published` and `more` are what the file's metadata says."""
     text = clean(text)
     if not text:
-        raise BadFile("it has no text")
+        raise BadFile(_("it has no text"))
     lines = list(islice(filter(None, map(str.strip, text.split("\n"))), OPENING_LINES))
     stem = PurePath(name).stem
     title = usable_title(title) or usable_title(_heading(lines))

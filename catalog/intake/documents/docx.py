@@ -2,6 +2,8 @@
 
 from typing import IO
 
+from django.utils.translation import gettext as _
+
 from catalog.intake.documents import Documents, packages
 from catalog.intake.documents.details import row
 from catalog.intake.errors import BadFile
@@ -11,9 +13,9 @@ _NOTES = ("word/footnotes.xml", "word/endnotes.xml")
 
 def read(name: str, file: IO[bytes], encoding: str | None) -> Documents:
     if file.read(4) == packages.OLE:
-        raise BadFile("it is locked with a password, or is an older .doc file; save it as DOCX")
+        raise BadFile(_("it is locked with a password, or is an older .doc file; save it as DOCX"))
     with packages.opened(file, "DOCX") as package:
-        body, *_ = (
+        body, *_others = (
             link.attrib["Target"].lstrip("/")
             for link in packages.elements(package, "_rels/.rels")
             if link.get("Type", "").endswith("/officeDocument")

@@ -8,6 +8,8 @@ from typing import IO
 
 import olefile
 import syhwp
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from syhwp._hwp5 import _open_distributed, read_document_hwp5
 
 from catalog.intake.documents import Documents, packages
@@ -21,7 +23,7 @@ _COMPRESSED, _PASSWORD, _DISTRIBUTED, _DRM = 1, 2, 4, 16  # flags in the FileHea
 _SUMMARY, _TITLE, _AUTHOR, _CREATED = "\x05HwpSummaryInformation", 2, 4, 12
 _SECTION = re.compile(r"Contents/section(\d+)\.xml")
 _DAMAGE = (OSError, EOFError, ValueError, IndexError, OverflowError, RecursionError, struct.error)
-_LOCKED = "it is locked with a password or DRM"
+_LOCKED = gettext_lazy("it is locked with a password or DRM")
 
 
 def _check(container: olefile.OleFileIO) -> None:
@@ -40,7 +42,7 @@ def _check(container: olefile.OleFileIO) -> None:
                     raise EOFError
             room -= len(records)
             if room < 0:
-                raise BadFile(f"its text unpacks to more than {MOST_RECORDS // 10**6} MB")
+                raise BadFile(_("its text unpacks to more than %d MB") % (MOST_RECORDS // 10**6))
 
 
 def _block(block: object) -> str:
@@ -61,7 +63,7 @@ def _hwp(name: str, file: IO[bytes]) -> Cells:
         file.seek(0)
         blocks = read_document_hwp5(file).blocks
     except (syhwp.SyhwpError, zlib.error, *_DAMAGE):
-        raise BadFile("it is damaged, or is not an HWP file") from None
+        raise BadFile(_("it is damaged, or is not an HWP file")) from None
     # syhwp gives a character beyond U+FFFF as its two UTF-16 halves.
     halves = "\n\n".join(filter(None, map(_block, blocks))).encode("utf-16", "surrogatepass")
     title, author = (summary.get(key) for key in (_TITLE, _AUTHOR))
@@ -75,14 +77,14 @@ def _hwp(name: str, file: IO[bytes]) -> Cells:
 
 
 def _hwpx(name: str, file: IO[bytes]) -> Cells:
-    with packages.opened(file, "HWP or HWPX") as package:
+    with packages.opened(file, _("HWP or HWPX")) as package:
         manifest = packages.elements(package, "META-INF/manifest.xml")
         if any(packages.local(element.tag) == "encryption-data" for element in manifest):
             raise BadFile(_LOCKED)
         found = filter(None, map(_SECTION.fullmatch, package.namelist()))
         sections = [one[0] for one in sorted(found, key=lambda one: int(one[1]))]
         if not sections:
-            raise BadFile("it is not an HWPX file: it has no sections")
+            raise BadFile(_("it is not an HWPX file: it has no sections"))
         text = packages.text_of(package, sections)
         properties = packages.elements(package, "Contents/content.hpf")
     stated = {one.get("name") or packages.local(one.tag): one.text for one in properties}
@@ -95,5 +97,5 @@ def read(name: str, file: IO[bytes], encoding: str | None) -> Documents:
     start = file.read(32)
     file.seek(0)
     if start.startswith(b"HWP Document File V"):
-        raise BadFile("it is in the format of Hangul 97 or older; save it as HWPX")
+        raise BadFile(_("it is in the format of Hangul 97 or older; save it as HWPX"))
     yield (_hwp if start.startswith(packages.OLE) else _hwpx)(name, file)

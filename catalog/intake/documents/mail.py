@@ -11,12 +11,14 @@ from email.message import Message
 from email.utils import parseaddr, parsedate_to_datetime
 from typing import IO
 
+from django.utils.translation import gettext as _
+
 from catalog.intake.documents import Documents
 from catalog.intake.documents.decoding import LARGEST, content_of, decode
 from catalog.intake.documents.details import clean, date_in, iso_date
 from catalog.intake.documents.markup import parse, text_of
 from catalog.intake.documents.wrapping import unwrap
-from catalog.intake.errors import BadFile, BadRow
+from catalog.intake.errors import BadFile, BadRow, too_large
 from catalog.intake.readers import Cells
 
 OPENING = 65_536  # bytes in which a message's headers end
@@ -96,17 +98,17 @@ def _sent(written: str) -> str:
 
 def _message(content: bytes, encoding: str | None) -> Cells:
     if len(content) > LARGEST:
-        raise BadFile(f"it is larger than {LARGEST // 10**6} MB")
+        raise too_large(LARGEST // 10**6)
     try:
         message = email.message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip())
         text, parts = _body(message, encoding), list(message.walk())
     except RecursionError:
-        raise BadFile("its parts are nested too deeply") from None
+        raise BadFile(_("its parts are nested too deeply")) from None
     raw = {name.lower(): value for name, value in message.raw_items()}
     if not raw.keys() & {"from", "subject", "date", "message-id"}:
-        raise BadFile("it is not an e-mail message: it has no From, Subject or Date")
+        raise BadFile(_("it is not an e-mail message: it has no From, Subject or Date"))
     if message.get_content_type() in _ENCRYPTED:
-        raise BadFile("it is encrypted")
+        raise BadFile(_("it is encrypted"))
     charset = next(filter(None, message.get_charsets()), None)
 
     def header(name: str) -> str:
@@ -125,7 +127,7 @@ def _message(content: bytes, encoding: str | None) -> Cells:
         "attachments": [_words(name, charset, None) for name in names],
     }
     if not cells["title"] and not cells["text"]:
-        raise BadFile("it has neither a subject nor a text")
+        raise BadFile(_("it has neither a subject nor a text"))
     return {key: value for key, value in cells.items() if value}
 
 
@@ -151,4 +153,4 @@ def read(name: str, file: IO[bytes], encoding: str | None) -> Documents:
         try:
             yield _message(content, encoding)
         except (BadFile, UnicodeError) as cause:
-            yield BadRow(f"message {number}: {cause}")
+            yield BadRow(_("message %(number)d: %(cause)s") % {"number": number, "cause": cause})

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from typing import IO, Any
 from xml.etree import ElementTree
 
+from django.utils.translation import gettext as _
+
 from catalog.intake.errors import BadFile
 
 MOST_XML = 100_000_000  # bytes, unpacked; pictures are never unpacked and do not count
@@ -34,7 +36,7 @@ def table(rows: list[list[str]]) -> str:
 
 class _NoDoctype:
     def doctype(self, *declaration: str) -> None:
-        raise BadFile("its XML declares a DTD, which no word processor writes")
+        raise BadFile(_("its XML declares a DTD, which no word processor writes"))
 
 
 class _Tree(_NoDoctype, ElementTree.TreeBuilder):
@@ -110,7 +112,7 @@ def elements(package: zipfile.ZipFile, name: str) -> list[ElementTree.Element]:
 def text_of(package: zipfile.ZipFile, names: list[str]) -> str:
     """zipfile unpacks no more than a part's stated size, so the statement can be trusted."""
     if sum(package.getinfo(name).file_size for name in names) > MOST_XML:
-        raise BadFile(f"its text unpacks to more than {MOST_XML // 10**6} MB")
+        raise BadFile(_("its text unpacks to more than %d MB") % (MOST_XML // 10**6))
     return "\n\n".join(_parse(package, name, _Text()) for name in names)
 
 
@@ -119,10 +121,10 @@ def opened(file: IO[bytes], kind: str) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(file) as package:
             if any(part.flag_bits & 1 for part in package.infolist()):
-                raise BadFile("it is locked with a password")
+                raise BadFile(_("it is locked with a password"))
             methods = {part.compress_type for part in package.infolist()}
             if methods - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:  # others unpack without bound
                 raise zipfile.BadZipFile
             yield package
     except (*_DAMAGE, NotImplementedError, ElementTree.ParseError):
-        raise BadFile(f"it is damaged, or is not a {kind} file") from None
+        raise BadFile(_("it is damaged, or is not a %s file") % kind) from None

@@ -6,12 +6,13 @@ from contextlib import closing
 from typing import IO
 
 import pypdfium2 as pdfium
+from django.utils.translation import gettext as _
 
 from catalog.intake.documents import Documents
 from catalog.intake.documents.decoding import check_length
 from catalog.intake.documents.details import row
 from catalog.intake.documents.pages import Line, text_of
-from catalog.intake.errors import BadFile
+from catalog.intake.errors import BadFile, grouped
 
 MOST_PAGES = 10_000
 
@@ -33,7 +34,7 @@ def _lines(page: pdfium.PdfTextPage) -> list[Line]:
     for found in _LINE.finditer(text):
         if written := found[0].strip():
             start = found.start() + found[0].index(written)
-            left, bottom, _, top = box(start)
+            left, bottom, _right, top = box(start)
             right = box(start + len(written) - 1)[2]
             words = re.sub("[\x02\ufffe]", "-", found[0]).translate(_LIGATURES)
             lines.append(Line(words, left, right, bottom, max(top - bottom, 1)))
@@ -42,7 +43,7 @@ def _lines(page: pdfium.PdfTextPage) -> list[Line]:
 
 def _pages(document: pdfium.PdfDocument) -> list[list[Line]]:
     if len(document) > MOST_PAGES:
-        raise BadFile(f"it has more than {MOST_PAGES:,} pages")
+        raise BadFile(_("it has more than %s pages") % grouped(MOST_PAGES))
     pages, characters = [], 0
     for number in range(len(document)):
         with closing(document[number]) as page, closing(page.get_textpage()) as text:
@@ -63,11 +64,11 @@ def read(name: str, file: IO[bytes], encoding: str | None) -> Documents:
             pages, stated = _pages(document), document.get_metadata_dict()
     except pdfium.PdfiumError as error:
         if error.err_code in _LOCKED:
-            raise BadFile("it is locked with a password") from None
-        raise BadFile("it is damaged, or is not a PDF file") from None
+            raise BadFile(_("it is locked with a password")) from None
+        raise BadFile(_("it is damaged, or is not a %s file") % "PDF") from None
     text = text_of(pages)
     if not any(map(str.isalpha, text)):
-        raise BadFile("it has no text, only pictures; if it is a scan, run it through OCR first")
+        raise BadFile(_("it has no text, only pictures; if it is a scan, run it through OCR first"))
     yield row(
         name, text, stated["Title"], _created(stated["CreationDate"]), author=stated["Author"]
     )

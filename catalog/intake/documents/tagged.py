@@ -10,11 +10,13 @@ import re
 from collections.abc import Callable, Iterator
 from typing import IO, NamedTuple
 
+from django.utils.translation import gettext as _
+
 from catalog.intake.documents import Documents
 from catalog.intake.documents.decoding import UNDECODED
 from catalog.intake.documents.details import clean, date_in, iso_date
 from catalog.intake.documents.wrapping import unwrap
-from catalog.intake.errors import BadFile, BadRow
+from catalog.intake.errors import BadFile, BadRow, grouped
 from catalog.intake.readers import Cells, lines
 
 OPENING = 65_536  # bytes by which a collection is known
@@ -170,28 +172,29 @@ def _records(text: Iterator[str], tag: str) -> Iterator[tuple[int, str]]:
 
 def _row(record: str, layout: Layout) -> Cells:
     if len(record) > LONGEST_RECORD:
-        raise BadRow(f"is longer than {LONGEST_RECORD:,} characters")
+        raise BadRow(_("is longer than %s characters") % grouped(LONGEST_RECORD))
     if UNDECODED.search(record):
-        raise BadRow("has bytes that are not in the encoding of the rest of the file")
+        raise BadRow(_("has bytes that are not in the encoding of the rest of the file"))
     lowered = record.lower()
     if (
         re.search(f"<{layout.end}[ >]", lowered)
         and layout.end
         and f"</{layout.end}>" not in lowered
     ):
-        raise BadRow(f"is cut short: it has no </{layout.end}>")
+        raise BadRow(_("is cut short: it has no </%s>") % layout.end)
     cells = {key: value for key, value in layout.cells(record).items() if value}
     if "title" not in cells and "text" not in cells:
-        raise BadRow("has neither a title nor a text")
+        raise BadRow(_("has neither a title nor a text"))
     return cells
 
 
 def read(name: str, file: IO[bytes], encoding: str | None) -> Documents:
     layout = _layout(file)
     if not layout:
-        raise BadFile("it has no records marked <REUTERS>, <DOC> or <id> <title> <contents>")
+        raise BadFile(_("it has no records marked <REUTERS>, <DOC> or <id> <title> <contents>"))
     for line, record in _records(lines(file, encoding), layout.start):
         try:
             yield _row(record, layout)
         except BadRow as cause:
-            yield BadRow(f"the record on line {line} {cause}")
+            said = _("the record on line %(line)d %(cause)s")
+            yield BadRow(said % {"line": line, "cause": cause})

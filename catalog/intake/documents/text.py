@@ -3,6 +3,8 @@
 import re
 from typing import IO
 
+from django.utils.translation import gettext as _
+
 from catalog.intake.columns import fields_of
 from catalog.intake.documents import Documents, mail, tagged
 from catalog.intake.documents.decoding import check_length, content_of, decode
@@ -52,6 +54,8 @@ def read(name: str, file: IO[bytes], encoding: str | None) -> Documents:
         text = decode(content_of(file), encoding)
         check_length(len(text))
         if len(_CONTROL.findall(text)) > 1 + CONTROL_SHARE * len(text):
-            raise BadFile("it is not a text file" + (f" in {encoding}" if encoding else ""))
+            if encoding:
+                raise BadFile(_("it is not a text file in %s") % encoding)
+            raise BadFile(_("it is not a text file"))
         details, body = _labelled(text)
         yield row(name, unwrap(body if body.strip() else text), **details)
