@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed$(if $(EXTRAS),-$(EXTRAS))
 COMMA := ,
+# Holds the tests' data folders. On a disk, each commit of a search index would wait for it.
+GALPI_TEST_FOLDER ?= $(wildcard /dev/shm)
 SYSTEM := tests/system tests/browser tests/test_packaging.py
 
 .PHONY: install demo test test-system lint benchmark scale messages
@@ -16,8 +18,10 @@ $(INSTALLED): pyproject.toml constraints.txt
 demo: install
 	$(BIN)/galpi serve --demo
 
+# Each core has a process of its own, so the libraries' threads would only spin.
 test: install
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(addprefix --ignore=,$(SYSTEM))
+	GALPI_TEST_FOLDER=$(GALPI_TEST_FOLDER) OMP_NUM_THREADS=1 \
+		$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(addprefix --ignore=,$(SYSTEM))
 
 test-system: install
 	$(BIN)/pytest $(SYSTEM)

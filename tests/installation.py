@@ -67,6 +67,13 @@ class Installation:
         if url := self.environment.get("DATABASE_URL"):
             self._administer(f"DROP DATABASE {urlsplit(url).path[1:]} WITH (FORCE)")
 
+    def skip_migrating(self, connection):
+        """It takes seconds, so on SQLite start from a copy of the tests' own, empty database."""
+        if connection.vendor == "sqlite":
+            (self.folder / "data").mkdir(mode=0o700)
+            (self.folder / "data/galpi.sqlite3").write_bytes(connection.connection.serialize())
+        return self
+
     def start(self, *arguments, **options):
         command = [*self.command, *map(str, arguments)]
         return subprocess.Popen(command, env=self.environment, cwd=self.folder, **options)

@@ -1,5 +1,3 @@
-import re
-import sys
 from math import hypot
 
 from tests.news import FINANCE, about, labelled, overnight
@@ -46,10 +44,3 @@ def test_bad_input_gets_one_sentence_and_a_failing_status(galpi):
     ]:
         status, _, messages = galpi.attempt(*arguments)
         assert status == 1 and cause in messages and messages.count("\n") == 1, messages
-
-
-def test_light_commands_load_no_numerical_library(galpi):
-    galpi.run("import", galpi.file(overnight()))
-    galpi.command = [sys.executable, "-X", "importtime", "-m", "portal"]
-    status, _, imports = galpi.attempt("export")
-    assert status == 0 and not re.search(r"\| +(numpy|scipy|numba)$", imports, re.MULTILINE)

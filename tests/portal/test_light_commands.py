@@ -3,44 +3,40 @@
 import re
 import sys
 
-import pytest
-
 from portal.cli import USAGE
-from tests.installation import Installation
-from tests.news import labelled
+from tests.news import labelled, overnight
 
 HEAVY = {"numpy", "scipy", "numba", "sklearn", "torch", "mecab_ko", "rjieba", "ninja", "pydantic"}
 VERBS = re.findall(r"^  (\w+) ", USAGE, re.MULTILINE)
+ROWS = labelled(2) + overnight()
+EVERY_HELP = f"""
+import contextlib, sys
+from portal.cli import main
+for verb in {["", *VERBS]}:
+    sys.argv[1:] = f"{{verb}} --help".split()
+    with contextlib.suppress(SystemExit):
+        main()
+"""
 
 
-@pytest.fixture(scope="module")
-def loaded(tmp_path_factory):
-    """Which of them a command loads, in a data folder that has documents."""
-    folder = tmp_path_factory.mktemp("light")
-    galpi = Installation(folder, embedded=True)
-    galpi.run("import", galpi.file(labelled(2)))
-    galpi.command = [sys.executable, "-X", "importtime", "-m", "portal"]
-
-    def loaded(command):
-        status, _, messages = galpi.attempt(*command.split())
-        assert status == 0, messages[-1000:]
-        return HEAVY & set(re.findall(r"\| +(\w+)[\w.]*$", messages, re.MULTILINE))
-
-    assert "numpy" in loaded("search bank")
-    return loaded
+def traced(galpi, *arguments):
+    """What Python prints, and which of those libraries it loads."""
+    galpi.command = [sys.executable, "-X", "importtime"]
+    status, output, messages = galpi.attempt(*arguments)
+    assert status == 0, messages[-1000:]
+    return output, HEAVY & set(re.findall(r"\| +(\w+)[\w.]*$", messages, re.MULTILINE))
 
 
-@pytest.mark.parametrize("verb", ["", *VERBS])
-def test_help_loads_no_numerical_library(loaded, verb):
-    assert not loaded(f"{verb} --help")
+def test_help_loads_no_numerical_library(galpi):
+    output, loaded = traced(galpi, "-c", EVERY_HELP)
+    assert re.findall(r"^usage: galpi (\w+)", output, re.MULTILINE) == ["VERB", *VERBS]
+    assert not loaded
 
 
-@pytest.mark.parametrize(
-    "command",
-    ["corpus main", "taxonomy export", "feeds list", "export", "backup all.zip"],
-)
-def test_a_light_command_loads_no_numerical_library(loaded, command):
-    assert not loaded(command)
+def test_a_light_command_loads_no_numerical_library(galpi):
+    assert "numpy" in traced(galpi, "-m", "portal", "import", galpi.file(ROWS))[1]
+    for command in ("corpus main", "taxonomy export", "feeds list", "export", "backup all.zip"):
+        assert not traced(galpi, "-m", "portal", *command.split())[1], command
 
 
 def test_the_apis_reference_loads_its_scripts_from_the_portal(db, admin_client):
