@@ -3,38 +3,62 @@
 import argparse
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import Field, dataclass, field, fields, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import Field, field, fields
 from typing import Any, NamedTuple
 
-PRESETS = ("default", "textbook")
+from engine.option_titles import TITLES
+from engine.speech import gettext, gettext_noop
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_NUMBERS: Mapping[tuple[type, bool], str] = {  # by type, and by whether there is an upper bound
+    (int, True): gettext_noop("a whole number from %(least)s to %(most)s"),
+    (int, False): gettext_noop("a whole number of at least %(least)s"),
+    (float, True): gettext_noop("a number from %(least)s to %(most)s"),
+    (float, False): gettext_noop("a number of at least %(least)s"),
+}
 
 
 class BadSetting(ValueError):
-    """Says in one sentence what to change."""
+    """Says in one sentence what to change. A form shows it beside the `option`, if it names one."""
+
+    def __init__(self, message: str, option: str | None = None) -> None:
+        super().__init__(message)
+        self.option = option
 
 
 class Option(NamedTuple):
+    """Its title, its help and the titles of its choices are for whoever shows them to translate."""
+
     name: str
     type: type  # int, float, str or bool
     default: Any
-    choices: tuple[str, ...]
+    titled_choices: dict[str, str]
     help: str
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.name]
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return tuple(self.titled_choices)
 
 
 def option(
     default: Any,
     help: str,
-    choices: Iterable[str] = (),
+    choices: Mapping[str, str] | None = None,
     *,
     least: float = 0,
     most: float = math.inf,
-    form: tuple[str, str] = (".*", ""),
+    form: tuple[str, Callable[[], str]] = (".*", str),
 ) -> Any:
-    """A field of a frozen dataclass. `form` is a pattern for a string, and the same in words."""
-    rules = {"help": help, "choices": tuple(choices), "range": (least, most), "form": form}
+    """A field of a frozen dataclass. `make messages` finds its help, if that is written in place.
+
+    `choices` gives each value's title. `form` is a pattern for a string, and what puts it in words.
+    """
+    rules = {"help": help, "choices": dict(choices or {}), "range": (least, most), "form": form}
     return field(default=default, metadata=rules)
 
 
@@ -52,15 +76,15 @@ def convert(parameter: Field[Any], value: Any) -> Any:
     kind, rules, text = type(parameter.default), parameter.metadata, str(value).strip()
     if kind is bool:
         if text.lower() not in _TRUTHS:
-            raise ValueError("true or false")
+            raise ValueError(gettext("true or false"))
         return _TRUTHS[text.lower()]
     if kind is not str:
         return _number(kind, text, *rules["range"])
     if rules["choices"] and text not in rules["choices"]:
-        raise ValueError(f"one of {', '.join(rules['choices'])}")
+        raise ValueError(gettext("one of %s") % ", ".join(rules["choices"]))
     pattern, wording = rules["form"]
     if not re.fullmatch(pattern, text):
-        raise ValueError(wording)
+        raise ValueError(wording())
     return text
 
 
@@ -68,30 +92,18 @@ def checked(parameters: Any, given: Any) -> dict[str, Any]:
     """Values for some of a dataclass's options, converted. A ValueError says what is wrong."""
     known = {one.name: one for one in fields(parameters)}
     if not isinstance(given, dict) or not given.keys() <= known.keys():
-        raise BadSetting(f"The options are {', '.join(known)}.")
-    return {name: _accepted(known[name], value) for name, value in given.items()}
+        raise BadSetting(gettext("The options are %s.") % ", ".join(known))
+    return {name: accepted(known[name], value) for name, value in given.items()}
 
 
-def _accepted(parameter: Field[Any], value: Any) -> Any:
+def accepted(parameter: Field[Any], value: Any) -> Any:
+    """As `convert`, with the error in a whole sentence."""
     try:
         return convert(parameter, value)
     except ValueError as wanted:
-        raise BadSetting(f"The option {parameter.name} must be {wanted}, not {value!r}.") from None
-
-
-def filled(parameters: Any, values: Mapping[str, Any]) -> Any:
-    """A dataclass instance with those of the values that it has a field for."""
-    names = values.keys() & {one.name for one in fields(parameters)}
-    return replace(parameters, **{name: values[name] for name in names})
-
-
-def each_once(options: Iterable[Option]) -> list[Option]:
-    """Options of one name as one, whose default is None where theirs differ."""
-    found: dict[str, Option] = {}
-    for one in options:
-        if found.setdefault(one.name, one).default != one.default:
-            found[one.name] = one._replace(default=None)
-    return list(found.values())
+        message = gettext("The option %(name)s must be %(wanted)s, not %(value)r.")
+        parts = {"name": parameter.name, "wanted": wanted, "value": value}
+        raise BadSetting(message % parts, parameter.name) from None
 
 
 def _number(kind: type, text: str, least: float, most: float) -> Any:
@@ -101,8 +113,8 @@ def _number(kind: type, text: str, least: float, most: float) -> Any:
         number = math.nan
     if math.isfinite(number) and least <= number <= most and kind(number) == number:
         return kind(number)
-    bounds = f"from {least:g} to {most:g}" if math.isfinite(most) else f"of at least {least:g}"
-    raise ValueError(f"a {'whole ' * (kind is int)}number {bounds}")
+    wanted = _NUMBERS[kind, math.isfinite(most)]
+    raise ValueError(gettext(wanted) % {"least": f"{least:g}", "most": f"{most:g}"})
 
 
 def flag(name: str) -> str:
@@ -125,43 +137,3 @@ def words(name: str, value: Any) -> list[str]:
     if isinstance(value, bool):
         return [flag(name if value else f"no_{name}")]
     return [flag(name), str(value)]
-
-
-@dataclass(frozen=True)
-class Choices:
-    """A method, and the options that were given for it."""
-
-    given: tuple[tuple[str, Any], ...]
-
-    def options(self) -> dict[str, Any]:
-        return dict(self.given)
-
-    def arguments(self) -> list[str]:
-        return [word for name, value in self.given for word in words(name, value)]
-
-    @property
-    def method(self) -> str:
-        return self.options()["method"]
-
-    @property
-    def is_textbook(self) -> bool:
-        return self.options().get("preset") == "textbook"
-
-
-def chosen(
-    options: Mapping[str, Any], methods: Mapping[str, Any], shared: Sequence[Any]
-) -> tuple[tuple[str, Any], ...]:
-    """What `Choices` holds. The first method is the default, and a blank option is not given.
-
-    A method takes its own options and those of the `shared` dataclasses, but for its `fixed` ones.
-    """
-    given = {name: value for name, value in options.items() if value not in (None, "")}
-    method = given.setdefault("method", next(iter(methods)))
-    if not isinstance(method, str) or method not in methods:
-        raise BadSetting(f"There is no method {method!r}: choose from {', '.join(methods)}.")
-    known = {one.name: one for part in (*shared, methods[method]) for one in fields(part)}
-    for name, value in given.items():
-        if name not in known or name in methods[method].fixed:
-            raise BadSetting(f"The method {method} has no option {name}.")
-        given[name] = _accepted(known[name], value)
-    return tuple((name, given[name]) for name in known if name in given)

@@ -9,6 +9,7 @@ from scipy.special import expit, logsumexp
 from engine.arrays import Floats
 from engine.classify.examples import CannotTrain
 from engine.classify.methods import Arrays
+from engine.speech import gettext
 
 MOST_WEIGHTS = 50_000_000  # a learner holds a few such arrays at once
 NEVER = -30.0  # the log odds of a category without members
@@ -16,8 +17,8 @@ NEVER = -30.0  # the log odds of a category without members
 
 def check_size(features: int, columns: int) -> None:
     if features * columns > MOST_WEIGHTS:
-        most = MOST_WEIGHTS // columns
-        raise CannotTrain(f"This model would be too large: set a feature count of {most} or less.")
+        message = gettext("This model would be too large: set a feature count of %s or less.")
+        raise CannotTrain(message % (MOST_WEIGHTS // columns))
 
 
 def log_odds(logits: Floats) -> Floats:
@@ -42,7 +43,7 @@ class Dense:
         biases = np.zeros(weights.shape[1]) if biases is None else biases
         if not np.all(np.abs(weights) < 1e12):
             raise CannotTrain(
-                "Training ran away: lower the rate, or use a weighting that ends in c."
+                gettext("Training ran away: lower the rate, or use a weighting that ends in c.")
             )
         return cls(np.ascontiguousarray(weights, np.float32), biases.astype(np.float32), link)
 

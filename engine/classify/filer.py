@@ -23,6 +23,7 @@ from engine.classify.space import BATCH
 from engine.classify.targets import Targets
 from engine.classify.thresholds import Thresholds
 from engine.classify.tree import Tree
+from engine.speech import gettext
 from engine.text.tokens import Tokens
 
 FORMAT = 1
@@ -170,7 +171,7 @@ def study(
     tree = Tree(parents)
     targets = Targets.of(examples, tree, settings.labels)
     if not len(targets.categories):
-        raise CannotTrain("No document has a category yet: label a few, then train again.")
+        raise CannotTrain(gettext("No document has a category yet: label a few, then train again."))
     learned, evidence = training.learn(
         examples, targets, tree, settings, crew, unlabelled, thesaurus
     )

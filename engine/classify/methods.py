@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
+from engine.method_settings import Defaults
 from engine.options import option
 from engine.speech import gettext_noop
 from engine.vectors.recipe import MEASURES
@@ -21,14 +22,13 @@ if TYPE_CHECKING:
     from engine.classify.targets import Targets
 
 Arrays = Mapping[str, Any]
-Defaults = Mapping[str, Any]
 
-_COST = "C: a higher cost fits the examples more closely"
-_MEASURE = "How two vectors are compared"
-_PASSES = "How many times it goes through the examples"
-_RATE = "The learning rate, η"
-_SHUFFLE = "Take the examples in random order"
-_SMOOTHING = "What is added to every count"
+_COST = gettext_noop("C: a higher cost fits the examples more closely")
+_MEASURE = gettext_noop("How two vectors are compared")
+_PASSES = gettext_noop("How many times it goes through the examples")
+_RATE = gettext_noop("The learning rate, η")
+_SHUFFLE = gettext_noop("Take the examples in random order")
+_SMOOTHING = gettext_noop("What is added to every count")
 
 
 class Scorer(Protocol):
@@ -81,7 +81,9 @@ class Knn(Method):
     k: int = option(30, "How many neighbours vote", least=1)
     measure: str = option("cosine", _MEASURE, MEASURES)
     voting: str = option(
-        "similarity", "Add up the similarities, or count the votes", ("similarity", "majority")
+        "similarity",
+        "Add up the similarities, or count the votes",
+        {"similarity": gettext_noop("By similarity"), "majority": gettext_noop("By majority")},
     )
 
 

@@ -1,33 +1,35 @@
 """Everything that a user may choose about training. Cheap to import."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from engine.classify.methods import METHODS, Method, Svm
-from engine.options import PRESETS, Choices, Option, chosen, describe, each_once, filled, option
+from engine.method_settings import PRESETS as PRESETS
+from engine.method_settings import Defaults, MethodSettings, preset_option, titles
 from engine.options import BadSetting as BadSetting
+from engine.options import option
+from engine.speech import gettext_noop
 from engine.vectors.recipe import Recipe
 
 TEXTBOOK = {"features": "words", "weighting": "ntc", "idf": "log"}
+_LABELS = {
+    "auto": gettext_noop("As the examples suggest"),
+    "single": gettext_noop("One category"),
+    "multi": gettext_noop("Several categories"),
+}
 
 
 @dataclass(frozen=True)
 class _General:
-    method: str = option("svm", "How categories are learned", METHODS)
-    preset: str = option("default", "textbook turns every enhancement off", PRESETS)
-    labels: str = option(
-        "auto", "Whether a document has one category or several", ("auto", "single", "multi")
-    )
+    method: str = option("svm", "How categories are learned", titles(METHODS))
+    preset: str = preset_option()
+    labels: str = option("auto", "Whether a document has one category or several", _LABELS)
 
 
 @dataclass(frozen=True)
-class Settings(Choices):
+class Settings(MethodSettings):
     """The options that were given. The properties fill in the rest."""
 
-    @classmethod
-    def of(cls, options: Mapping[str, Any]) -> "Settings":
-        return cls(chosen(options, METHODS, (_General, Recipe)))
+    methods, general, vectors = METHODS, _General(), Recipe()
 
     @property
     def labels(self) -> str:
@@ -39,7 +41,7 @@ class Settings(Choices):
 
     @property
     def learner(self) -> Method:
-        return self._filled(METHODS[self.method])
+        return self._filled(self._method)
 
     @property
     def is_on_scale(self) -> bool:
@@ -53,30 +55,13 @@ class Settings(Choices):
         """Any other choice of method or features is taken to be meant, and gets words alone."""
         return self.is_on_scale and not self.is_textbook
 
-    def _filled(self, parameters: Any) -> Any:
-        method = METHODS[self.method]
-        values = dict(method.usual)
-        if self.is_textbook:
-            values |= {name: TEXTBOOK[name] for name in TEXTBOOK if name not in method.fixed}
-            values |= method.textbook
-        return filled(parameters, values | self.options())
+    @property
+    def _defaults(self) -> Defaults:
+        method = self._method
+        if not self.is_textbook:
+            return method.usual
+        free = {name: value for name, value in TEXTBOOK.items() if name not in method.fixed}
+        return {**method.usual, **free, **method.textbook}
 
 
-def _described(method: str, preset: str) -> list[Option]:
-    settings = Settings.of({"method": method, "preset": preset})
-    parts = (_General(), settings.recipe, settings.learner)
-    return [
-        one for part in parts for one in describe(part) if one.name not in METHODS[method].fixed
-    ]
-
-
-def options_of(method: str) -> list[Option]:
-    """Those that apply to a method, with its defaults."""
-    return _described(method, "default")
-
-
-def all_options() -> list[Option]:
-    """Each option once. Its default is None where that depends on the method or the preset."""
-    return each_once(
-        one for name in METHODS for preset in PRESETS for one in _described(name, preset)
-    )
+all_options = Settings.all_options

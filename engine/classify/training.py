@@ -23,6 +23,7 @@ from engine.classify.settings import Settings
 from engine.classify.space import BATCH, Space
 from engine.classify.targets import YES, Targets
 from engine.classify.tree import Tree
+from engine.speech import gettext
 from engine.text.tokens import Tokens
 
 
@@ -99,7 +100,11 @@ def learn(
 
 def _no_features(settings: Settings, has_thesaurus: bool) -> str:
     if has_thesaurus and settings.recipe.features == "codes":
-        return "No word of the labelled documents is in the thesaurus: upload one that has some."
+        return gettext(
+            "No word of the labelled documents is in the thesaurus: upload one that has some."
+        )
     if not settings.recipe.counts("words") and "features" in settings.options():
-        return "The labelled documents have none of the chosen features: add words to them."
-    return "The labelled documents have no words to learn from: label some that do."
+        return gettext(
+            "The labelled documents have none of the chosen features: add words to them."
+        )
+    return gettext("The labelled documents have no words to learn from: label some that do.")

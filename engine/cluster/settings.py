@@ -2,60 +2,77 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from engine.cluster.methods import METHODS as METHODS
 from engine.cluster.methods import Method
-from engine.options import PRESETS, Choices, Option, chosen, describe, each_once, filled, option
+from engine.method_settings import Defaults, MethodSettings, preset_option, titles
 from engine.options import BadSetting as BadSetting
-from engine.vectors.recipe import MEASURES, SMART
+from engine.options import option
+from engine.speech import gettext, gettext_noop
+from engine.vectors.recipe import weighting_option
 
 TEXTBOOK = {"weighting": "ntc", "reduction": "none"}
 MOST_CLUSTERS = 1000  # each has a centre with a place for every feature
 
-_EXTRA = "What the {} counts for, where the text counts for 1"
+_REDUCTIONS = {
+    "none": gettext_noop("None"),
+    "lsa": gettext_noop("Latent semantic analysis (LSA)"),
+    "pca": gettext_noop("Principal components (PCA)"),
+}
+_SCALINGS = {
+    "none": gettext_noop("None"),
+    "min-max": gettext_noop("Min-max"),
+    "z-score": gettext_noop("Z-score"),
+    "decimal": gettext_noop("By powers of ten"),
+}
 
 
 @dataclass(frozen=True)
 class _General:
-    method: str = option("auto", "How clusters are found", METHODS)
-    preset: str = option("default", "textbook turns every enhancement off", PRESETS)
+    method: str = option("auto", "How clusters are found", titles(METHODS))
+    preset: str = preset_option()
     clusters: int = option(0, "How many clusters there are; 0 chooses", most=MOST_CLUSTERS)
 
 
 @dataclass(frozen=True)
 class Features:
-    weighting: str = option(
-        "",
-        "The SMART weighting, such as ltc, ntc or bnn",
-        form=(SMART, f"three SMART letters, {SMART}"),
+    weighting: str = weighting_option("")
+    source_weight: float = option(
+        0.0, "What the source counts for, where the text counts for 1", most=100
     )
-    source_weight: float = option(0.0, _EXTRA.format("source"), most=100)
-    date_weight: float = option(0.0, _EXTRA.format("date"), most=100)
-    category_weight: float = option(0.0, _EXTRA.format("category"), most=100)
-    reduction: str = option("none", "How features are reduced first", ("none", "lsa", "pca"))
+    date_weight: float = option(
+        0.0, "What the date counts for, where the text counts for 1", most=100
+    )
+    category_weight: float = option(
+        0.0, "What the category counts for, where the text counts for 1", most=100
+    )
+    reduction: str = option("none", "How features are reduced first", _REDUCTIONS)
     dimensions: int = option(0, "How many reduced features there are; 0 chooses", most=500)
-    scaling: str = option(
-        "none", "How reduced features are scaled", ("none", "min-max", "z-score", "decimal")
-    )
+    scaling: str = option("none", "How reduced features are scaled", _SCALINGS)
 
 
 @dataclass(frozen=True)
-class Settings(Choices):
+class Settings(MethodSettings):
     """The options that were given. The properties fill in the rest."""
 
+    methods, general, vectors = METHODS, _General(), Features()
+
     @classmethod
-    def of(cls, options: Mapping[str, Any]) -> "Settings":
-        settings = cls(chosen(options, METHODS, (_General, Features)))
+    def of(cls, options: Mapping[str, Any]) -> Self:
+        settings = super().of(options)
         method, features = settings.parameters, settings.features
         if settings.count and settings.has_own_stop:
-            raise BadSetting(f"Give either clusters or {method.stop}, not both.")
+            message = gettext("Give either clusters or %s, not both.") % method.stop
+            raise BadSetting(message, method.stop)
         if features.reduction == "none":
             if method.textbook.get("reduction"):
-                raise BadSetting(f"The method {settings.method} needs the reduction lsa or pca.")
+                message = gettext("The method %s needs the reduction lsa or pca.") % settings.method
+                raise BadSetting(message, "reduction")
             if features.dimensions or features.scaling != "none":
                 raise BadSetting(
-                    "The options dimensions and scaling need the reduction lsa or pca."
+                    gettext("The options dimensions and scaling need the reduction lsa or pca."),
+                    "reduction",
                 )
         return settings
 
@@ -100,28 +117,9 @@ class Settings(Choices):
         """Without its enhancements, auto is k-means."""
         return METHODS["kmeans" if self.is_textbook and self.method == "auto" else self.method]
 
-    def _filled(self, parameters: Any) -> Any:
-        method = self._method
-        defaults = {**TEXTBOOK, **method.textbook} if self.is_textbook else method.usual
-        return filled(parameters, {**defaults, **self.options()})
+    @property
+    def _defaults(self) -> Defaults:
+        return {**TEXTBOOK, **self._method.textbook} if self.is_textbook else self._method.usual
 
 
-def _described(method: str, preset: str) -> list[Option]:
-    settings = Settings.of({"method": method, "preset": preset})
-    parts = (_General(), settings.features, settings.parameters)
-    return [
-        one for part in parts for one in describe(part) if one.name not in METHODS[method].fixed
-    ]
-
-
-def options_of(method: str) -> list[Option]:
-    """Those that apply to a method, with its defaults."""
-    return _described(method, "default")
-
-
-def all_options() -> list[Option]:
-    """Each option once. Its default is None where that depends on the method or the preset."""
-    found = each_once(
-        one for name in METHODS for preset in PRESETS for one in _described(name, preset)
-    )
-    return [one._replace(choices=MEASURES) if one.name == "measure" else one for one in found]
+all_options = Settings.all_options

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from engine.classify.examples import Example
+from engine.speech import gettext
 
 ONE_IN = 4  # of the complete documents is held out
 
@@ -48,8 +49,11 @@ def split(examples: Sequence[Example], sides: Sequence[str], seed: int = 0) -> S
     train, test = _draw(examples, seed)
     if not any(examples[at].yes for at in test):
         raise CannotEvaluate(
-            f"There are too few labels to hold some back: a category needs at least {ONE_IN}"
-            " different documents whose labels are complete."
+            gettext(
+                "There are too few labels to hold some back: a category needs at least %s"
+                " different documents whose labels are complete."
+            )
+            % ONE_IN
         )
     return Split(train, test, is_given, seed)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.search.query import QueryError
+from engine.speech import gettext
 from engine.vectors.recipe import SMART
 
 CANDIDATES = 200  # the best by BM25, which the other rankings put in their own order
@@ -28,16 +29,21 @@ class Ranking(NamedTuple):
         names = tuple(dict.fromkeys(listed.replace(",", " ").split()))
         for name in names:
             if not re.fullmatch(rf"{FEEDBACK}|{BM25}|{OVER_LENGTH}|{SMART}(\.{SMART})?", name):
-                raise QueryError(
-                    f"{name[:40]!r} is no ranking: write {FEEDBACK}, {BM25}, {OVER_LENGTH}, or a"
-                    f" SMART weighting such as lnc.ltc, whose letters are {SMART}."
+                message = gettext(
+                    "%(name)r is no ranking: write %(names)s, or a SMART weighting such as lnc.ltc,"
+                    " whose letters are %(letters)s."
                 )
+                named = f"{FEEDBACK}, {BM25}, {OVER_LENGTH}"
+                raise QueryError(message % {"name": name[:40], "names": named, "letters": SMART})
         if fusion and fusion not in FUSIONS:
-            raise QueryError(f"{fusion[:40]!r} is no fusion: choose from {', '.join(FUSIONS)}.")
+            message = gettext("%(name)r is no fusion: choose from %(names)s.")
+            raise QueryError(message % {"name": fusion[:40], "names": ", ".join(FUSIONS)})
         if not (fusion or names[1:]):
             return cls(names) if names else cls()
         if not 2 <= len(names) <= MOST_FUSED:
-            raise QueryError(f"Fuse 2 to {MOST_FUSED} different rankings, as in rrf:bm25,lnc.ltc.")
+            raise QueryError(
+                gettext("Fuse 2 to %s different rankings, as in rrf:bm25,lnc.ltc.") % MOST_FUSED
+            )
         return cls(names, fusion or FUSIONS[0])
 
     def __str__(self) -> str:

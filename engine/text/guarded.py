@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from multiprocessing import get_context
 
+from engine.speech import gettext_noop
 from engine.text.analysis import analyser_for
 from engine.text.lexicon import Lexicon
 from engine.text.tokens import Text, Tokens
 
-CRASH = "the analyser crashed"
+CRASH = gettext_noop("the analyser crashed")
 MACHINES_FAULT = (MemoryError, ImportError, OSError)
 
 

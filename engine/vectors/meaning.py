@@ -16,6 +16,7 @@ from filelock import FileLock
 from numpy.typing import NDArray
 
 from engine.arrays import Floats
+from engine.speech import gettext
 from engine.text.tokens import Text
 
 OPENING = 1200  # characters, which hold more tokens than these models read
@@ -114,5 +115,6 @@ def _export(name: str, folder: Path) -> None:
         command = [sys.executable, "-m", "engine.vectors.exporting", name, str(draft)]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode:
-            raise NoModel(done.stdout.strip() or "converting it failed, perhaps for lack of memory")
+            cause = done.stdout.strip()
+            raise NoModel(cause or gettext("converting it failed, perhaps for lack of memory"))
         draft.rename(folder)

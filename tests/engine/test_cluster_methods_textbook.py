@@ -20,7 +20,7 @@ from engine.cluster.methods import dig, fuzzy_co, kmedoids, online_kmeans, som, 
 from engine.cluster.methods.batch_kmeans import lloyd
 from engine.cluster.methods.repeats import Words
 from engine.cluster.methods.single_pass import one_pass
-from engine.cluster.settings import METHODS, BadSetting, Settings, all_options, options_of
+from engine.cluster.settings import METHODS, BadSetting, Settings, all_options
 from engine.evaluate.clusters import compare, silhouette
 from engine.text.tokens import Tokens
 from engine.vectors.recipe import MEASURES
@@ -222,7 +222,9 @@ def test_a_bad_setting_is_named(options, complaint):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_form_filled_with_a_methods_defaults_changes_nothing(method):
-    defaults = {one.name: str(one.default) for one in options_of(method)} | {"method": method}
+    defaults = {one.name: str(one.default) for one in Settings.options_of(method)} | {
+        "method": method
+    }
     full, bare = Settings.of(defaults), Settings.of({"method": method})
     assert (full.parameters, full.features) == (bare.parameters, bare.features)
     assert Settings.of(json.loads(json.dumps(full.options()))) == full

@@ -3,14 +3,14 @@ import argparse
 import pytest
 
 from engine.classify.methods import METHODS
-from engine.classify.settings import BadSetting, Settings, all_options, options_of
+from engine.classify.settings import BadSetting, Settings, all_options
 from engine.options import add_options
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_every_option_survives_the_command_line(method):
     settings = Settings.of(
-        {one.name: one.default for one in options_of(method)} | {"method": method}
+        {one.name: one.default for one in Settings.options_of(method)} | {"method": method}
     )
     assert (settings.learner, settings.recipe) == (
         METHODS[method],
