@@ -8,13 +8,13 @@ from itertools import product
 
 from tantivy import Occur, Query
 
-from engine.search import limits
-from engine.search import query as syntax
+from engine.search import limits, syntax
 from engine.search.highlight import Wanted
 from engine.search.index import SCHEMA, all_of, any_of, between, having, pieces
-from engine.search.query import Added, All, Near, Node, Not, Period, QueryError, Some, Words
-from engine.search.reader import Reader
+from engine.search.query import Added, conditions, expanded, is_plain
+from engine.search.reader import COMMON, Reader
 from engine.search.spellings import Spelling, readings, spellings
+from engine.search.syntax import All, Near, Node, Not, Period, QueryError, Some, Words
 from engine.speech import gettext
 from engine.text.analysis import Analyser
 from engine.text.characters import compose, fold
@@ -23,7 +23,6 @@ from engine.text.tokens import Text, Tokens, has_weight
 TITLE_BOOST = 0.5  # of a title's own BM25 score, added to that of the whole text
 ADDED_BOOST = 0.3  # of a word that expansion added, which is weaker evidence than the user's own
 SIMILAR_TERMS = 25  # a document's most telling terms, which stand for it in "similar documents"
-COMMON = 10_000  # documents with a term, which then costs more time than it tells
 
 Categories = Callable[[str], Iterable[int]]  # the ids that a name or a path stands for
 
@@ -75,7 +74,7 @@ class Evaluator:
     ) -> Query:
         """A query without a single word matches nothing."""
         self._categories = categories
-        node = syntax.expanded(self.parse(text), added or {})
+        node = expanded(self.parse(text), added or {})
         return self._compile(node, self.wanted) or Query.empty_query()
 
     def unmarked(self, words: Words) -> Query:
@@ -88,15 +87,15 @@ class Evaluator:
     def conditions(self, text: str, categories: Categories = _no_categories) -> Query | None:
         """What a query demands of every match beside its subject: NOTs, source, language, date."""
         self._categories = categories
-        return self._compile(All(tuple(syntax.conditions(self.parse(text)))), Wanted())
+        return self._compile(All(tuple(conditions(self.parse(text)))), Wanted())
 
     def partly_matching(self, text: str, added: Added | None = None) -> Query:
         """For plain words, the documents that have some of them; for other queries, none."""
-        if not syntax.is_plain(self.parse(text)):
+        if not is_plain(self.parse(text)):
             return Query.empty_query()
         spans = self.analyser.spans([Text(text=text)])[1]
         words = {span.term: span.word.replace("_", " ") for span in spans if has_weight(span.term)}
-        node = syntax.expanded(Some(tuple(map(Words, words.values()))), added or {})
+        node = expanded(Some(tuple(map(Words, words.values()))), added or {})
         return self._compile(node, self.wanted) or Query.empty_query()
 
     def weighted(self, terms: Mapping[str, float]) -> Query:

@@ -5,9 +5,10 @@ from itertools import compress
 from tantivy import Query
 
 from engine.search.index import pieces
-from engine.search.query import Added, Words, bare_words, subjects
+from engine.search.query import Added, bare_words, subjects
 from engine.search.related import Related, related_terms
 from engine.search.searching import Searcher
+from engine.search.syntax import Words
 from engine.text.tokens import Text, has_weight
 
 SAMPLE = 60  # matches in which related words are looked for

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from engine.search.expansion import related_to
 from engine.search.index import all_of, pieces
-from engine.search.query import Words, quoted
-from engine.search.reader import Estimate
+from engine.search.query import quoted
+from engine.search.reader import COMMON, Estimate
 from engine.search.related import MEASURES
 from engine.search.searching import Searcher
+from engine.search.syntax import Words
 
 COUNTED = 500  # documents in which occurrences are counted
 SAMPLE = 200  # documents that propose related words
-COMMON = 10_000  # documents, beyond which the index's own figure for a word will do
 PROPOSED = 30  # related words whose documents are then counted exactly
 
 

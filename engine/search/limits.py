@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Iterator
 
-from engine.search.query import All, Near, Node, Not, Period, QueryError, Some, Words
+from engine.search.syntax import All, Near, Node, Not, Period, QueryError, Some, Words
 from engine.speech import gettext
 
 MOST_WORDS, MOST_PREFIXES = 500, 50

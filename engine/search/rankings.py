@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.search.query import QueryError
+from engine.search.syntax import QueryError
 from engine.speech import gettext
 from engine.vectors.recipe import SMART
 

@@ -25,6 +25,7 @@ from engine.search.index import (
 
 EXACT = 50_000  # hits that are still counted one by one
 SAMPLE = 16_000  # beyond that, the most that are looked at
+COMMON = 10_000  # documents with a term; going through more costs more time than it tells
 SURE = 100  # hits in a sample, which put an estimate within a fifth, 19 times in 20
 
 

@@ -9,8 +9,8 @@ from tantivy import Query
 
 from engine.search import feedback
 from engine.search.index import any_of
-from engine.search.query import Words
 from engine.search.rankings import BM25, FEEDBACK, Ranking, best_first, fuse
+from engine.search.syntax import Words
 from engine.text.tokens import Text, Tokens
 
 if TYPE_CHECKING:
