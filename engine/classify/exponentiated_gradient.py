@@ -10,12 +10,12 @@ from numba import njit
 from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Ints
-from engine.classify.crew import Crew
 from engine.classify.dense import Dense
 from engine.classify.linear import Rows
 from engine.classify.methods import Arrays, ExponentiatedGradient
 from engine.classify.online import learn_each
 from engine.classify.targets import UNKNOWN, YES, Targets
+from engine.crew import Crew
 
 FEATURES_PER_UNIT = 200  # a larger vocabulary needs more weight to share out
 DRIFT = 100.0  # how far the running sum may move before rounding errors call for a true one

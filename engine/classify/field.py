@@ -12,10 +12,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from engine.arrays import Bools, Floats, Ints
-from engine.classify.crew import Crew
 from engine.classify.methods import Arrays
 from engine.classify.space import USUAL, Space
 from engine.classify.targets import Targets
+from engine.crew import Crew
 from engine.text.tokens import Tokens
 from engine.vectors.codebook import unit
 from engine.vectors.selection import best

@@ -13,7 +13,6 @@ from engine.arrays import Floats, Ints, pack, unpack
 from engine.classify import training
 from engine.classify.blend import Blend
 from engine.classify.calibration import Shortlist
-from engine.classify.crew import Crew, unwatched
 from engine.classify.examples import CannotTrain, Example, Explanation, Reason, Rule, Suggestion
 from engine.classify.held_out import HeldOut
 from engine.classify.judge import Judge, Verdicts
@@ -23,6 +22,7 @@ from engine.classify.space import BATCH
 from engine.classify.targets import Targets
 from engine.classify.thresholds import Thresholds
 from engine.classify.tree import Tree
+from engine.crew import Crew, unwatched
 from engine.speech import gettext
 from engine.text.tokens import Tokens
 

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Ints
-from engine.classify.crew import Crew
 from engine.classify.examples import Example
 from engine.classify.targets import UNKNOWN, YES, Targets
+from engine.crew import Crew
 
 FOLDS = 4
 ENOUGH = 20_000  # held-out examples after which further folds no longer move the thresholds

@@ -9,11 +9,11 @@ from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Ints
 from engine.classify.c45 import Node, Table, grow
-from engine.classify.crew import Crew
 from engine.classify.linear import Rows, rows_of
 from engine.classify.methods import C45, Arrays
 from engine.classify.pruning import prune
 from engine.classify.targets import UNKNOWN, YES, Targets
+from engine.crew import Crew
 from engine.vectors.selection import best, chi_square, presence
 
 LEAF = -1

@@ -12,11 +12,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from engine.arrays import Bools, Floats
-from engine.classify.crew import Crew
 from engine.classify.linear import Linear
 from engine.classify.methods import Arrays
 from engine.classify.space import Space
 from engine.classify.targets import Targets
+from engine.crew import Crew
 from engine.text.tokens import Tokens
 from engine.vectors.recipe import Recipe
 from engine.vectors.similarity import squared_lengths

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from engine.arrays import Floats
-from engine.classify.crew import Crew
 from engine.classify.linear import Linear
 from engine.classify.methods import Arrays, Knn
 from engine.classify.parts import load_matrix, matrix_arrays
 from engine.classify.targets import Targets
+from engine.crew import Crew
 from engine.vectors.similarity import similarities, squared_lengths
 
 MOST_CELLS = 2_000_000  # similarities held at once

@@ -4,11 +4,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
-from engine.classify.crew import Crew
 from engine.classify.dense import NEVER, Dense, check_size
 from engine.classify.methods import Arrays, Maxent
 from engine.classify.separate import doubles, fit_each, good_enough
 from engine.classify.targets import Targets
+from engine.crew import Crew
 
 FEW_EXAMPLES = 1000  # up to here the exact solver is quick enough for every category
 

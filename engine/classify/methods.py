@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
     from engine.arrays import Floats
-    from engine.classify.crew import Crew
     from engine.classify.targets import Targets
+    from engine.crew import Crew
 
 Arrays = Mapping[str, Any]
 

@@ -7,10 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from engine.arrays import Floats
-from engine.classify.crew import Crew
 from engine.classify.dense import Dense, check_size
 from engine.classify.methods import Arrays, NaiveBayes
 from engine.classify.targets import NO, YES, Targets
+from engine.crew import Crew
 
 TINY = 1e-12  # stands in for the size of a side that has no documents
 

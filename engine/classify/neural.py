@@ -10,10 +10,10 @@ from scipy.sparse import csr_array
 from scipy.special import expit, softmax
 
 from engine.arrays import Floats, Ints
-from engine.classify.crew import Crew
 from engine.classify.dense import Dense, check_size
 from engine.classify.methods import Arrays, Neural
 from engine.classify.targets import UNKNOWN, YES, Targets
+from engine.crew import Crew
 
 BATCH = 64
 LEAST_STEPS = 60  # a handful of examples is gone through until there have been this many

@@ -6,11 +6,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Ints
-from engine.classify.crew import Crew
 from engine.classify.dense import Dense, check_size
 from engine.classify.linear import Rows, rows_of
 from engine.classify.methods import ExponentiatedGradient, WidrowHoff
 from engine.classify.targets import Targets
+from engine.crew import Crew
 
 Kernel = Callable[[Rows, Ints, Ints, int], Floats]  # vectors, order, signs, features: weights
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from engine.arrays import Floats, pack, unpack
 from engine.classify.blend import SHARES, Blend, merits, misfit
-from engine.classify.crew import Crew
 from engine.classify.examples import Example, Suggestion
 from engine.classify.filer import NO_VECTORS, Filer
 from engine.classify.held_out import HeldOut
@@ -22,6 +21,7 @@ from engine.classify.reader import Reading
 from engine.classify.sense import Sense, Vectors
 from engine.classify.space import BATCH
 from engine.classify.training import Evidence
+from engine.crew import Crew
 from engine.text.tokens import Tokens
 from engine.vectors.similarity import squared_lengths
 

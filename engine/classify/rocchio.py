@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from engine.classify.crew import Crew
 from engine.classify.knn import Likeness
 from engine.classify.methods import Arrays, Rocchio
 from engine.classify.targets import NO, YES, Targets
+from engine.crew import Crew
 
 
 def learn(vectors: csr_array, targets: Targets, rocchio: Rocchio, crew: Crew) -> Likeness:

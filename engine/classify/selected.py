@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Ints
-from engine.classify.crew import Crew
 from engine.classify.methods import Arrays, Scorer
 from engine.classify.settings import Settings
 from engine.classify.targets import Targets
+from engine.crew import Crew
 from engine.vectors.selection import best, chi_square, presence
 from engine.vectors.weighting import weigh
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from engine.classify.crew import Crew
 from engine.classify.dense import Dense, check_size
 from engine.classify.targets import UNKNOWN, Targets
+from engine.crew import Crew
 
 
 @contextmanager

@@ -9,10 +9,10 @@ import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 
 from engine.arrays import Floats, Hashes, Ints
-from engine.classify.crew import Crew
 from engine.classify.kinds import CODED, Kind, count_kinds, kinds_of
 from engine.classify.methods import Arrays
 from engine.classify.parts import load_matrix, matrix_arrays, named, part
+from engine.crew import Crew
 from engine.text.tokens import Tokens
 from engine.vectors.codebook import Codebook
 from engine.vectors.counts import Counts, Stream, read

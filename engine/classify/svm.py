@@ -12,13 +12,13 @@ from scipy.sparse import csr_array, hstack
 
 from engine.arrays import Floats, Ints
 from engine.classify import lanes
-from engine.classify.crew import Crew
 from engine.classify.dense import Dense
 from engine.classify.lanes import LANES, add_product
 from engine.classify.linear import Linear, Rows, rows_of
 from engine.classify.methods import Arrays, Svm
 from engine.classify.separate import fit_each
 from engine.classify.targets import YES, Targets
+from engine.crew import Crew
 
 MOST_PASSES = 50  # text settles in under ten
 SETTLED_SHARE = 0.1  # of the tolerance; smaller steps cost time and change no filing to speak of

@@ -6,11 +6,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from engine.arrays import Floats
-from engine.classify.crew import Crew
 from engine.classify.dense import check_size
 from engine.classify.methods import Arrays, Thesaurus
 from engine.classify.naive_bayes import log_shares
 from engine.classify.targets import Targets
+from engine.crew import Crew
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from scipy.sparse import csr_array
 
 from engine.arrays import Bools, Floats, Ints
 from engine.classify import folds
-from engine.classify.crew import Crew
 from engine.classify.examples import CannotTrain, Example, Rule
 from engine.classify.field import Field
 from engine.classify.forest import Forest
@@ -23,6 +22,7 @@ from engine.classify.settings import Settings
 from engine.classify.space import BATCH, Space
 from engine.classify.targets import YES, Targets
 from engine.classify.tree import Tree
+from engine.crew import Crew
 from engine.speech import gettext
 from engine.text.tokens import Tokens
 

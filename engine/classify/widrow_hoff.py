@@ -7,12 +7,12 @@ from numba import njit
 from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Ints
-from engine.classify.crew import Crew
 from engine.classify.dense import Dense
 from engine.classify.linear import Rows
 from engine.classify.methods import Arrays, WidrowHoff
 from engine.classify.online import learn_each
 from engine.classify.targets import UNKNOWN, YES, Targets
+from engine.crew import Crew
 
 
 @njit(cache=True, nogil=True)

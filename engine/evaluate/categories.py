@@ -6,9 +6,9 @@ from time import perf_counter
 from typing import Any
 
 from engine.classify import filer
-from engine.classify.crew import unwatched
 from engine.classify.settings import Settings
 from engine.classify.tree import Tree
+from engine.crew import unwatched
 from engine.evaluate import metrics
 from engine.evaluate.labelled import Case, Labelled
 from engine.evaluate.metrics import Outcome

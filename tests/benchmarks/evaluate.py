@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from engine.classify.crew import Crew
+from engine.crew import Crew
 from tests.benchmarks.measuring import Comparison, best_seconds
 from tests.installation import Installation
 from tests.shared import set_path

@@ -4,12 +4,12 @@ import numpy as np
 from sklearn.metrics import f1_score
 from sklearn.svm import LinearSVC
 
-from engine.classify.crew import Crew
 from engine.classify.examples import Example
 from engine.classify.methods import Svm
 from engine.classify.space import Space
 from engine.classify.targets import Targets
 from engine.classify.tree import Tree
+from engine.crew import Crew
 from engine.text.analysis import analyse
 from engine.text.tokens import Text
 from tests.benchmarks.measuring import Comparison, best_seconds, read_set

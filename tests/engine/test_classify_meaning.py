@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from engine.classify import filer
-from engine.classify.crew import Crew
 from engine.classify.examples import Example
 from engine.classify.latent import unit
 from engine.classify.panel import Panel
 from engine.classify.provisional import Guide
 from engine.classify.sense import Vectors
+from engine.crew import Crew
 from engine.text.tokens import Tokens
 
 PARENTS = dict.fromkeys(range(3))

@@ -3,11 +3,11 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array, random_array
 
 from engine.classify import lanes, svm
-from engine.classify.crew import Crew
 from engine.classify.lanes import LANES
 from engine.classify.linear import Linear, rows_of
 from engine.classify.methods import Svm
 from engine.classify.targets import NO, UNKNOWN, YES, Targets
+from engine.crew import Crew
 
 
 def sparse(rows, columns, seed=0):

@@ -7,10 +7,10 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from engine.classify.crew import Crew
 from engine.classify.examples import CannotTrain, Example
 from engine.classify.methods import Neural
 from engine.classify.targets import Targets
+from engine.crew import Crew
 from engine.text.analysis import analyse
 from engine.text.tokens import Text
 from tests.lessons import (

@@ -6,13 +6,13 @@ docs/clusters-method.md describes it, and lists the sets that the constants were
 import numpy as np
 
 from engine.arrays import Ints
-from engine.classify.crew import Crew
 from engine.cluster.auto.communities import leak
 from engine.cluster.auto.merging import Groups
 from engine.cluster.auto.web import Web
 from engine.cluster.geometry import TINY
 from engine.cluster.grouping import OUTSIDE, Grouping, Points
 from engine.cluster.rows import likeness_to_others
+from engine.crew import Crew
 
 STARTS = 3
 MOST_THEMES = 200  # that are found unasked, and that are kept beyond a given count for merging

@@ -5,10 +5,10 @@ from numba import njit
 from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Ints
-from engine.classify.crew import Crew
 from engine.cluster.geometry import directions
 from engine.cluster.grouping import Points
 from engine.cluster.rows import Arrays, arrays, heaviest
+from engine.crew import Crew
 
 TERMS = 50  # a document looks only by its heaviest terms
 POSTINGS = 200  # a term leads only to the documents in which it weighs most

@@ -7,7 +7,6 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from engine.arrays import Ints
-from engine.classify.crew import Crew
 from engine.cluster.auto.communities import communities, modularity
 from engine.cluster.auto.merging import Groups, Measure, merge
 from engine.cluster.auto.neighbours import firsts, neighbours
@@ -16,6 +15,7 @@ from engine.cluster.grouping import OUTSIDE, Points
 from engine.cluster.kmeans import relocate
 from engine.cluster.rows import likeness_to_others
 from engine.cluster.space import members, unit
+from engine.crew import Crew
 
 # Chosen on the sets that docs/clusters-method.md lists.
 NEIGHBOURS = 20
