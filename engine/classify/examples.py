@@ -8,6 +8,7 @@ Reason = Literal["filed", "below", "outranked", "unfamiliar", "unlearned"]
 
 # A few stray second labels do not make a corpus multi-label; Reuters has them on one story in six.
 STRAY_SHARE = 0.02
+SUGGESTIONS = 3  # that a document gets, unless it is filed in more categories
 
 
 class Example(NamedTuple):

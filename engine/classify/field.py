@@ -17,8 +17,8 @@ from engine.classify.space import USUAL, Space
 from engine.classify.targets import Targets
 from engine.crew import Crew
 from engine.text.tokens import Tokens
-from engine.vectors.codebook import unit
 from engine.vectors.selection import best
+from engine.vectors.similarity import unit
 
 MOST_CATEGORIES, LEAST_MEMBERS = 5, 10
 LEAST_UNLABELLED, MOST_UNLABELLED = 300, 3000

@@ -10,10 +10,10 @@ from scipy.sparse import csr_array
 
 from engine.arrays import Bools, Floats
 from engine.classify.blend import USUAL_SHARE
-from engine.classify.latent import unit
 from engine.classify.methods import Arrays
 from engine.classify.sense import NAME_WORTH, Vectors
 from engine.text.tokens import Tokens
+from engine.vectors.similarity import unit
 
 MAIN_SHARE = 0.2  # of the commonest language's examples; fewer teach the language, not its subjects
 MENTIONING = 0.03  # of a language's documents; fewer share a word with a wording only by chance

@@ -8,12 +8,11 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.classify.calibration import Calibration, Shortlist
+from engine.classify.examples import SUGGESTIONS
 from engine.classify.folds import Trial
 from engine.classify.methods import Arrays, Method
 from engine.classify.targets import Targets
 from engine.classify.thresholds import Thresholds
-
-SUGGESTIONS = 3
 
 
 class Verdicts(NamedTuple):

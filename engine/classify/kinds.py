@@ -3,12 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from engine.text.tokens import Tokens
 from engine.vectors.codebook import Codebook
-from engine.vectors.counts import Counts, count, read
-from engine.vectors.features import count_letters, count_pairs, count_syllables
+from engine.vectors.counts import Counts, count_words, read
+from engine.vectors.features import SYLLABIC, count_letters, count_pairs, count_syllables
 from engine.vectors.phrases import LONGEST, count_phrases
 from engine.vectors.recipe import Recipe
 
@@ -35,7 +33,6 @@ KINDS = (
 CODED = ("clusters", "soft", "codes")
 TITLE_WEIGHT = 3
 OPENING = 100  # characters: letter n-grams help a headline, and in a long text only cost time
-SYLLABIC = ("ja", "ko", "zh")
 SYLLABIC_OPENING = 1000  # longer, because syllables make up for the word splitter's mistakes
 
 
@@ -58,10 +55,7 @@ def count_kinds(
     def counted(name: str) -> Counts:
         match name:
             case "terms":
-                kept = np.flatnonzero(stream.has_weight)
-                amounts = np.array([1, title], np.float32).take(stream.in_title.take(kept))
-                bounds = np.searchsorted(kept, stream.bounds)
-                return count(stream.hashes.take(kept), amounts, bounds)
+                return count_words(stream, title)
             case "pairs":
                 return count_pairs(stream, title)
             case "letters":

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
 from engine.arrays import Floats
 from engine.text.tokens import Tokens
 from engine.vectors.counts import Counts, count_terms
-from engine.vectors.features import count_syllables
+from engine.vectors.features import SYLLABIC, count_syllables
+from engine.vectors.similarity import unit
 from engine.vectors.vocabulary import Vocabulary
 from engine.vectors.weighting import idf, weigh
 
@@ -20,13 +20,8 @@ TEXTS_AN_AXIS = 3  # at least: with an axis for each text, none would resemble a
 PASSES = 3  # of subspace iteration
 MOST_FEATURES = 20_000  # the most frequent; each takes a row of axes in a stored model
 TITLE_WEIGHT = 3
-SYLLABIC = ("ja", "ko", "zh")
 OPENING = 300  # characters whose syllables count: they tie a compound name to its parts
-TINY = 1e-6
-
-
-def unit(rows: Floats) -> Floats:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), TINY)
+TINY = 1e-6  # of the largest eigenvalue; a smaller one is rounding
 
 
 def _count(documents: Sequence[Tokens]) -> Counts:
@@ -34,9 +29,7 @@ def _count(documents: Sequence[Tokens]) -> Counts:
     if not any(one.language in SYLLABIC for one in documents):
         return terms
     openings = [one.words[:OPENING] * (one.language in SYLLABIC) for one in documents]
-    syllables = count_syllables(openings, TITLE_WEIGHT)
-    matrix = hstack([terms.matrix, syllables.matrix], format="csr")
-    return Counts(matrix, np.append(terms.hashes, syllables.hashes))
+    return terms.beside(count_syllables(openings, TITLE_WEIGHT))
 
 
 def _weigh(vocabulary: Vocabulary, counts: Counts) -> csr_array:
@@ -88,16 +81,13 @@ class Latent:
         directions = unit(vectors @ self.axes)
         return unit(directions - self.centre) * directions.any(axis=1, keepdims=True)
 
-    def arrays(self) -> dict[str, NDArray[Any]]:
+    def arrays(self) -> dict[str, Any]:
         return {
-            "hashes": self.vocabulary.hashes,
-            "df": self.vocabulary.df,
-            "documents": np.array(self.vocabulary.documents),
+            **self.vocabulary.arrays(),
             "axes": self.axes.astype(np.float16),
             "centre": self.centre,
         }
 
     @classmethod
-    def load(cls, arrays: Mapping[str, NDArray[Any]]) -> "Latent":
-        vocabulary = Vocabulary(arrays["hashes"], arrays["df"], documents=int(arrays["documents"]))
-        return cls(vocabulary, arrays["axes"].astype(np.float32), arrays["centre"])
+    def load(cls, arrays: Mapping[str, Any]) -> "Latent":
+        return cls(Vocabulary.load(arrays), arrays["axes"].astype(np.float32), arrays["centre"])

@@ -10,16 +10,16 @@ from scipy.sparse import csr_array, dok_array
 
 from engine.arrays import Floats, Ints, pack, unpack
 from engine.classify.blend import USUAL_SHARE
-from engine.classify.examples import Example, Suggestion
+from engine.classify.examples import SUGGESTIONS, Example, Suggestion
 from engine.classify.hints import Hints, worded_languages
-from engine.classify.latent import Latent, unit
+from engine.classify.latent import Latent
 from engine.classify.parts import named, part
 from engine.classify.sense import Vectors
 from engine.classify.tree import Tree
 from engine.text.tokens import Tokens
+from engine.vectors.similarity import unit
 
 FORMAT = 2
-SUGGESTIONS = 3
 SAMPLE = 10_000  # documents from which the latent space is learned
 BATCH = 1000  # documents advised on at once, which bounds the memory that takes
 ENOUGH = 100  # examples of a category, after which the filer needs no help with it

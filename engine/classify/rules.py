@@ -12,11 +12,11 @@ from engine.classify.forest import LEAF, Forest
 from engine.classify.pruning import error_rate
 from engine.classify.space import BATCH
 from engine.classify.targets import UNKNOWN, YES, Targets
+from engine.search.query import as_word
 from engine.text.tokens import Tokens
 from engine.vectors.counts import read
 
 CONFIDENCE = 0.25
-OPERATORS = ("AND", "OR", "NOT", "NEAR")
 
 
 def _spellings(hashes: Hashes, documents: Sequence[Tokens]) -> dict[int, str]:
@@ -29,8 +29,7 @@ def _spellings(hashes: Hashes, documents: Sequence[Tokens]) -> dict[int, str]:
         places = np.flatnonzero(np.isin(terms, hashes))
         for at, term in zip(places.tolist(), terms[places].tolist(), strict=True):
             seen[term][words[at]] += 1
-    usual = {term: ways.most_common(1)[0][0] for term, ways in seen.items()}
-    return {t: w if w.isalnum() and w not in OPERATORS else f'"{w}"' for t, w in usual.items()}
+    return {term: as_word(ways.most_common(1)[0][0]) for term, ways in seen.items()}
 
 
 def _simplified(

@@ -7,10 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Ints
-from engine.classify.latent import unit
 from engine.classify.methods import Arrays
 from engine.classify.targets import Targets
 from engine.vectors.meaning import compact
+from engine.vectors.similarity import unit
 
 RIDGE = 1.0  # on public sets in three languages, half and twice as much do about as well
 NAME_WORTH = 3  # of a category's wording, in examples

@@ -131,7 +131,7 @@ class Space:
     def arrays(self) -> Arrays:
         arrays: Arrays = {}
         for kind, one in zip(self.kinds, self.vocabularies, strict=True):
-            own: Arrays = {"hashes": one.hashes, "df": one.df, "documents": one.documents}
+            own = one.arrays()
             if book := self.codebooks.get(kind.name):
                 own = {**own, "entries": book.hashes, **matrix_arrays("shares", book.shares)}
             arrays = {**arrays, **named(kind.name, own)}
@@ -142,7 +142,7 @@ class Space:
         codebooks, vocabularies = {}, []
         for kind in kinds_of(recipe, is_plain):
             own = part(kind.name, arrays)
-            vocabularies += [Vocabulary(own["hashes"], own["df"], documents=int(own["documents"]))]
+            vocabularies.append(Vocabulary.load(own))
             if kind.name in CODED:
                 codebooks[kind.name] = Codebook(own["entries"], load_matrix("shares", own))
         return cls(recipe, is_plain, codebooks, vocabularies)

@@ -17,7 +17,7 @@ from engine.cluster.space import Space, members, unit
 from engine.cluster.tree import is_leaf, lineage
 from engine.vectors.vocabulary import Vocabulary
 
-VERSION = 1
+FORMAT = 1
 CENTROID_TERMS = 1000  # the heaviest are kept, so that a model is quick to load
 # A stranger is less than half as close to any leaf as the loosest hundredth of the members are to
 # theirs. The cap is for tight clusterings, where that would ask too much of a newcomer.
@@ -105,22 +105,20 @@ class Model:
         if isinstance(space, Sense):
             arrays |= vars(space)
         else:
-            known = space.vocabulary
-            arrays |= {"hashes": known.hashes, "df": known.df, "documents": known.documents}
-            arrays["weighting"] = space.weighting
+            arrays |= {**space.vocabulary.arrays(), "weighting": space.weighting}
         if self.second:
             arrays["second"] = np.frombuffer(self.second.dump(), np.uint8)
-        return pack(arrays, VERSION)
+        return pack(arrays, FORMAT)
 
     @classmethod
     def load(cls, data: bytes) -> "Model":
-        stored = unpack(data, VERSION)
+        stored = unpack(data, FORMAT)
         space: Space | Sense
         if "origin" in stored:
             space = Sense(str(stored["encoder"]), str(stored["language"]), stored["origin"])
             width = len(space.origin)
         else:
-            known = Vocabulary(stored["hashes"], stored["df"], documents=int(stored["documents"]))
+            known = Vocabulary.load(stored)
             space, width = Space(known, str(stored["weighting"])), len(known) or 1
         shape = len(stored["parents"]), width
         centroids = csr_array((stored["data"], stored["indices"], stored["indptr"]), shape)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Ints
 from engine.text.tokens import Tokens
@@ -26,10 +26,10 @@ def unit(rows: csr_array) -> csr_array:
     return csr_array((rows.data / lengths(rows, "c"), rows.indices, rows.indptr), rows.shape)
 
 
-def members(labels: Ints, count: int, weights: Floats | None = None) -> csr_array:
+def members(labels: Ints, count: int) -> csr_array:
     """(clusters, documents), so that its product with vectors adds up each cluster's."""
     inside = np.flatnonzero(labels >= 0).astype(np.int32)
-    amounts = np.ones(len(inside), np.float32) if weights is None else weights[inside]
+    amounts = np.ones(len(inside), np.float32)
     return csr_array((amounts, (labels[inside].astype(np.int32), inside)), (count, len(labels)))
 
 
@@ -40,10 +40,9 @@ def _counted(documents: Sequence[Tokens], is_plain: bool) -> tuple[Counts, Float
     if not any(texts):
         return terms, np.ones(len(terms.hashes), np.float32)
     syllables = count_syllables(texts, TITLE_WEIGHT)
-    matrix = hstack([terms.matrix, syllables.matrix], format="csr")
     widths = len(terms.hashes), len(syllables.hashes)
     weights = np.array([1, SYLLABLE_WEIGHT], np.float32).repeat(widths)
-    return Counts(matrix, np.append(terms.hashes, syllables.hashes)), weights
+    return terms.beside(syllables), weights
 
 
 @dataclass(frozen=True)

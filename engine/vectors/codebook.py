@@ -11,6 +11,7 @@ from engine.arrays import Floats, Hashes
 from engine.vectors.counts import Counts, Stream, read
 from engine.vectors.phrases import LONGEST, count_phrases, phrase_hash
 from engine.vectors.selection import best
+from engine.vectors.similarity import unit
 from engine.vectors.vocabulary import Vocabulary
 from engine.vectors.weighting import idf, weigh
 
@@ -22,10 +23,6 @@ SOFT_CLUSTERS = 3  # that one word belongs to
 
 def _entries(stream: Stream, title_weight: float) -> Counts:
     return count_phrases(stream, title_weight, 1, LONGEST)
-
-
-def unit(rows: Floats) -> Floats:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
 
 
 def _nearness(vectors: csr_array, clusters: int) -> Floats:

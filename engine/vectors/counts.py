@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from engine.arrays import Bools, Floats, Hashes, Ints
 from engine.numbering import number
@@ -27,6 +27,10 @@ class Stream:
     is_number: Bools
     bounds: Ints
 
+    def amounts(self, tokens: Ints, title_weight: float) -> Floats:
+        """What each of these tokens counts for: 1, or `title_weight` in a title."""
+        return np.array([1, title_weight], np.float32).take(self.in_title.take(tokens))
+
 
 @dataclass(frozen=True)
 class Counts:
@@ -34,6 +38,11 @@ class Counts:
 
     matrix: csr_array
     hashes: Hashes
+
+    def beside(self, other: "Counts") -> "Counts":
+        """With the columns of another kind of feature, for the same documents."""
+        matrix = hstack([self.matrix, other.matrix], format="csr")
+        return Counts(matrix, np.append(self.hashes, other.hashes))
 
 
 @njit(cache=True, nogil=True)
@@ -100,9 +109,12 @@ def count(hashes: Hashes, amounts: Floats, bounds: Ints) -> Counts:
     return Counts(csr_array(arrays, shape=(len(bounds) - 1, len(firsts))), hashes[firsts])
 
 
-def count_terms(documents: Sequence[Tokens], title_weight: float = 1) -> Counts:
-    """The tf of each term that carries weight; one in a title counts `title_weight` times."""
-    stream = read([document.terms for document in documents])
+def count_words(stream: Stream, title_weight: float = 1) -> Counts:
+    """The tf of each term that carries weight."""
     kept = np.flatnonzero(stream.has_weight)
-    amounts = np.array([1, title_weight], np.float32).take(stream.in_title.take(kept))
-    return count(stream.hashes.take(kept), amounts, np.searchsorted(kept, stream.bounds))
+    bounds = np.searchsorted(kept, stream.bounds)
+    return count(stream.hashes.take(kept), stream.amounts(kept, title_weight), bounds)
+
+
+def count_terms(documents: Sequence[Tokens], title_weight: float = 1) -> Counts:
+    return count_words(read([document.terms for document in documents]), title_weight)

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.arrays import Hashes, Ints
+from engine.numbering import GOLDEN
 from engine.vectors.counts import Counts, Stream, count
 
 LETTERS = 4  # the length of an n-gram in an alphabet
+SYLLABIC = ("ja", "ko", "zh")  # the languages whose characters are features of their own
 
-_MIX = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio; stored models depend on it
+_MIX = np.uint64(GOLDEN)  # stored models depend on it
 _FIRST_SYLLABLE = 0x2E80  # from here on a character is Han, kana or Hangul
 _END, _SPACE = 0x00, 0x20
 
@@ -24,7 +26,7 @@ def count_pairs(stream: Stream, title_weight: float = 1) -> Counts:
     follows[bounds] = False
     seconds = np.flatnonzero(follows)
     pairs = hashes.take(seconds - 1) * _MIX + hashes.take(seconds)
-    amounts = np.array([1, title_weight], np.float32).take(in_title.take(seconds))
+    amounts = stream.amounts(kept.take(seconds), title_weight)
     return count(pairs, amounts, np.searchsorted(seconds, bounds))
 
 

@@ -42,7 +42,7 @@ def count_phrases(stream: Stream, title_weight: float, shortest: int, longest: i
     starts, hashes = map(np.concatenate, zip(*runs, strict=True))
     order = np.argsort(starts, kind="stable")
     starts = starts.take(order)
-    amounts = np.array([1, title_weight], np.float32).take(stream.in_title.take(starts))
+    amounts = stream.amounts(starts, title_weight)
     return count(hashes.take(order), amounts, np.searchsorted(starts, stream.bounds))
 
 

@@ -6,6 +6,11 @@ from scipy.sparse import csr_array
 from engine.arrays import Floats
 
 
+def unit(rows: Floats) -> Floats:
+    """Dense rows at length 1. A row of zeros stays one."""
+    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-6)
+
+
 def squared_lengths(vectors: csr_array) -> Floats:
     squares = csr_array((vectors.data**2, vectors.indices, vectors.indptr), vectors.shape)
     return squares @ np.ones(vectors.shape[1], vectors.dtype)

@@ -1,6 +1,8 @@
 """The terms of a set of documents, with their document and collection frequencies."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -56,3 +58,11 @@ class Vocabulary:
         vectors = csr_array(arrays, shape=(matrix.shape[0], len(self) or 1))
         vectors.eliminate_zeros()
         return vectors
+
+    def arrays(self) -> dict[str, Any]:
+        """What a stored model needs, which is all but `cf`."""
+        return {"hashes": self.hashes, "df": self.df, "documents": self.documents}
+
+    @classmethod
+    def load(cls, arrays: Mapping[str, Any]) -> "Vocabulary":
+        return cls(arrays["hashes"], arrays["df"], documents=int(arrays["documents"]))

@@ -7,12 +7,12 @@ import pytest
 
 from engine.classify import filer
 from engine.classify.examples import Example
-from engine.classify.latent import unit
 from engine.classify.panel import Panel
 from engine.classify.provisional import Guide
 from engine.classify.sense import Vectors
 from engine.crew import Crew
 from engine.text.tokens import Tokens
+from engine.vectors.similarity import unit
 
 PARENTS = dict.fromkeys(range(3))
 AXES = np.eye(48, dtype=np.float32)
