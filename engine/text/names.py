@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from operator import itemgetter
+from os.path import commonprefix
 
 from engine.text.characters import compose, fold, simplify
 
@@ -17,12 +19,15 @@ def term_of(name: str) -> str:
 
 
 def _tree(names: list[str]) -> str:
-    """Sorted names as a pattern that shares their common beginnings, longest match first."""
-    branches = [
-        (r"[ \t\r\n]{1,8}" if first == " " else re.escape(first)) + _tree([n[1:] for n in group])
-        for first, group in groupby(filter(None, names), lambda name: name[0])
-    ]
-    return f"(?:{'|'.join(branches)}){'?' if '' in names else ''}" if branches else ""
+    """Sorted names as a pattern that shares their common beginnings, longest match first.
+
+    It nests only where names part, so the length of one cannot exhaust the stack.
+    """
+    shared = commonprefix(names)  # noqa: RUF071  # these are no paths
+    rests = [name[len(shared) :] for name in names]
+    branches = [_tree(list(group)) for _, group in groupby(filter(None, rests), itemgetter(0))]
+    choice = f"(?:{'|'.join(branches)}){'?' if '' in rests else ''}" if branches else ""
+    return r"[ \t\r\n]{1,8}".join(map(re.escape, shared.split(" "))) + choice
 
 
 class Names:

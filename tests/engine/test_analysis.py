@@ -97,6 +97,15 @@ def test_a_headline_that_is_all_in_brackets_keeps_its_weight():
     assert terms("", title="[금리 인상]") == ["금리", "인상"]
 
 
+@pytest.mark.parametrize("kind", ["names", "stop_words"])
+def test_a_long_list_pasted_on_one_line_is_one_entry_and_stops_nothing(kind):
+    line = " ".join(f"w{at}" for at in range(1000))
+    analyser = Analyser(Lexicon(**{kind: (line, "w0 w1")}))
+    [tokens] = analyser([Text(text=f"{line} and w0 w1 w2")])
+    whole, *rest = (term.lstrip("~") for term in tokens.terms.split())
+    assert (whole, rest) == (line.replace(" ", "_"), ["and", "w0_w1", "w2"])
+
+
 def test_a_corpus_has_its_own_synonyms_stop_words_and_names():
     analyser = Analyser(
         Lexicon(
