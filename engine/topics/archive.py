@@ -40,6 +40,8 @@ class Archive:
         vectors: Sequence[bytes] = (),
     ) -> None:
         """One batch. `originals` has the place in the stream of what each is a copy of, or -1."""
+        if len(documents) != len(days):
+            raise ValueError(f"there are {len(documents)} documents, but {len(days)} days")
         originals = originals or [-1] * len(days)
         fresh = [at for at, original in enumerate(originals) if original < 0]
         documents, days = [documents[at] for at in fresh], [days[at] for at in fresh]

@@ -130,3 +130,9 @@ def test_two_shootings_in_different_towns_are_two_events():
     follow_up = Text("Alder victim named", "Tom Reyes, 31, died on Oak Street.")
     archive.add(analyse([*texts, follow_up]), [*range(-600, 0, 30), 0, 0, 0])
     assert archive.events[-1] == archive.events[-3] != archive.events[-2]
+
+
+@pytest.mark.parametrize("days", [[0], [0, 0, 0]])
+def test_a_batch_needs_a_day_for_each_document(days):
+    with pytest.raises(ValueError, match=f"2 documents, but {len(days)} days"):
+        Archive().add(analyse([FERRY, RATES]), days)
