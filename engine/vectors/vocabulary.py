@@ -1,4 +1,4 @@
-"""The terms of a set of documents, with their document and collection frequencies."""
+"""The terms of a set of documents, with their document frequencies."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from engine.arrays import Bools, Floats, Hashes, Ints
+from engine.arrays import Bools, Hashes, Ints
 from engine.vectors.counts import Counts
 
 
@@ -15,15 +15,13 @@ from engine.vectors.counts import Counts
 class Vocabulary:
     hashes: Hashes = field(default_factory=lambda: np.empty(0, np.uint64))  # sorted
     df: Ints = field(default_factory=lambda: np.empty(0, np.int32))
-    cf: Floats = field(default_factory=lambda: np.empty(0, np.float32))
     documents: int = 0
 
     @classmethod
     def of(cls, counts: Counts) -> "Vocabulary":
         matrix, order = counts.matrix, np.argsort(counts.hashes)
         df = np.bincount(matrix.indices, minlength=len(order)).astype(np.int32)
-        cf = np.ones(matrix.shape[0], np.float32) @ matrix
-        return cls(counts.hashes[order], df[order], cf[order], matrix.shape[0])
+        return cls(counts.hashes[order], df[order], matrix.shape[0])
 
     def __len__(self) -> int:
         return len(self.hashes)
@@ -32,14 +30,12 @@ class Vocabulary:
         is_new = self.columns(other.hashes) < 0
         places = np.searchsorted(self.hashes, other.hashes[is_new])
         hashes = np.insert(self.hashes, places, other.hashes[is_new])
-        df, cf = np.insert(self.df, places, 0), np.insert(self.cf, places, 0)
-        columns = np.searchsorted(hashes, other.hashes)
-        df[columns] += other.df
-        cf[columns] += other.cf
-        return Vocabulary(hashes, df, cf, self.documents + other.documents)
+        df = np.insert(self.df, places, 0)
+        df[np.searchsorted(hashes, other.hashes)] += other.df
+        return Vocabulary(hashes, df, self.documents + other.documents)
 
     def only(self, kept: Bools) -> "Vocabulary":
-        return Vocabulary(self.hashes[kept], self.df[kept], self.cf[kept], self.documents)
+        return Vocabulary(self.hashes[kept], self.df[kept], self.documents)
 
     def columns(self, hashes: Hashes) -> Ints:
         """The column of each hash, or -1."""
@@ -60,9 +56,8 @@ class Vocabulary:
         return vectors
 
     def arrays(self) -> dict[str, Any]:
-        """What a stored model needs, which is all but `cf`."""
-        return {"hashes": self.hashes, "df": self.df, "documents": self.documents}
+        return dict(vars(self))
 
     @classmethod
     def load(cls, arrays: Mapping[str, Any]) -> "Vocabulary":
-        return cls(arrays["hashes"], arrays["df"], documents=int(arrays["documents"]))
+        return cls(arrays["hashes"], arrays["df"], int(arrays["documents"]))
