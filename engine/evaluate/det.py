@@ -22,8 +22,9 @@ STROKES = (("#0072b2", "none"), ("#d55e00", "7 4"), ("#009e73", "2 3"), ("#cc79a
 def cost(is_target: ArrayLike, decisions: ArrayLike) -> float:
     """The normalised cost of these decisions: 0 is perfect, and always saying no costs 1."""
     targets, said = np.asarray(is_target, bool), np.asarray(decisions, bool)
-    missed = (targets & ~said).sum() / max(targets.sum(), 1)
-    alarms = (~targets & said).sum() / max((~targets).sum(), 1)
+    wanted, hits = int(np.count_nonzero(targets)), np.count_nonzero(targets & said)
+    missed = (wanted - hits) / max(wanted, 1)
+    alarms = np.count_nonzero(~targets & said) / max(targets.size - wanted, 1)
     return float(weighed(missed, alarms))
 
 

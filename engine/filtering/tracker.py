@@ -40,16 +40,16 @@ class Tracker:
         cls, examples: Vectors, learned: Vectors | None = None, rejected: Vectors | None = None
     ) -> "Tracker":
         """From the relevant documents and the rejected ones. `learned` is oldest first."""
-        learned, rejected = learned or examples[:0], rejected or examples[:0]
         anchor = _unit(csr_array(np.ones((1, len(examples)), np.float32)) @ examples.matrix)
-        recent = _shares(np.ones((1, len(learned)), bool)) @ learned.matrix
-        days = [0.0, *examples.days.tolist()], learned.days.tolist()
+        recent = b""
+        last_example = last_learned = float(examples.days[-1]) if examples else 0.0
+        if learned:
+            total = _shares(np.ones((1, len(learned)), bool)) @ learned.matrix
+            recent, last_learned = encode(total, learned.hashes)[0], float(learned.days[-1])
+        noes = tuple(encode(rejected.matrix, rejected.hashes)) if rejected else ()
+        bar = STRICTNESS * float(np.log1p(len(noes) / max(len(examples), 1)))
         return cls(
-            encode(anchor, examples.hashes)[0],
-            encode(recent, learned.hashes)[0],
-            tuple(encode(rejected.matrix, rejected.hashes)),
-            (days[0][-1], (days[1] or days[0])[-1]),
-            STRICTNESS * float(np.log1p(len(rejected) / max(len(examples), 1))),
+            encode(anchor, examples.hashes)[0], recent, noes, (last_example, last_learned), bar
         )
 
     @classmethod
