@@ -2,6 +2,7 @@
 
 import json
 from contextlib import contextmanager
+from unittest.mock import patch
 
 import pytest
 from django.db import transaction
@@ -20,6 +21,11 @@ from tests.news import labelled, overnight
 @pytest.fixture(autouse=True)
 def no_workers(monkeypatch):
     monkeypatch.setattr("portal.celery.run_job.apply_async", lambda *given, **options: None)
+
+
+def without_workers():
+    """Jobs wait until the caller runs them."""
+    return patch("portal.celery.run_job.apply_async")
 
 
 @contextmanager

@@ -2,13 +2,17 @@
 
 from io import BytesIO
 
-from catalog.corpus.models import Corpus, Membership
+from catalog.clusters.making import CLUSTER
+from catalog.clusters.models import Clustering
+from catalog.corpus.models import Corpus, Membership, Role
 from catalog.export.rows import ids_of, rows_of
 from catalog.search.finding import Finder
 from catalog.taxonomy.tree import Tree
 from portal import pipeline
 from portal.accounts.models import User
-from portal.management.verb import run_job
+from portal.management.verb import check, run_job
+from portal.profiles import editing
+from portal.profiles.models import Profile
 from tests.news import json_lines
 
 
@@ -46,3 +50,18 @@ class Desk:
         user, _ = User.objects.get_or_create(username=f"{role.name.lower()}-of-{self.corpus}")
         Membership.objects.get_or_create(corpus=self.corpus, user=user, role=role)
         return user
+
+
+def profile_of(desk, query):
+    profile = Profile(corpus=desk.corpus, user=desk.member(Role.READER), name="Mine", query=query)
+    editing.save(profile)
+    return profile
+
+
+def inbox(profile):
+    return sorted(profile.matches.values_list("document__key", flat=True))
+
+
+def cluster(desk, **options):
+    job = check(run_job(CLUSTER.request(desk.corpus.pk, options=options)))
+    return Clustering.objects.get(pk=job.result["clustering"])

@@ -1,6 +1,5 @@
 """A corpus with some of everything in it, and the address of every route."""
 
-from contextlib import contextmanager
 from datetime import timedelta
 from io import BytesIO
 from unittest.mock import patch
@@ -27,7 +26,7 @@ from portal.management.verb import check, run_job
 from portal.profiles import editing, following, voting
 from portal.profiles.models import Profile
 from tests import bulletins
-from tests.caller import forgotten
+from tests.caller import forgotten, without_workers
 from tests.desk import Desk
 from tests.news import json_lines, labelled, overnight
 from tests.routes import ROUTES
@@ -35,12 +34,6 @@ from tests.routes import ROUTES
 # A formula, which also leaves an attribute in either quotes, a title and a text area.
 MARKUP = """=1' xss='" xss="</title></textarea><xss>"""
 QUERY = "dockers OR port OR bank OR team OR solar OR 태양광 OR 光伏 OR солнечная"
-
-
-@contextmanager
-def without_workers():
-    with patch("portal.celery.run_job.apply_async"):
-        yield
 
 
 @pytest.fixture(scope="module")

@@ -5,6 +5,14 @@ import random
 
 FINANCE = "bank interest rates loan credit shares market profit investors bond dividend inflation"
 SPORT = "team match goal coach league striker season stadium keeper penalty fans trophy"
+THEMES = {
+    "finance": FINANCE,
+    "sport": SPORT,
+    "fruit": "orchard harvest cider growers frost blossom pears pickers crop juice trees ripe",
+    "phones": "phone laptop chip software screen battery launch tablet camera app device store",
+    "weather": "rain storm wind forecast snow flood cloud thunder drizzle fog gale hail",
+    "law": "court judge trial jury verdict appeal lawyer witness sentence prison bail plea",
+}
 
 STRIKE = (
     "Dockers at Port Halvern walked out on Monday after pay talks collapsed, leaving 40 container "
@@ -36,6 +44,21 @@ def labelled(count=12):
 
 def item(key, title, text, published="2026-03-04", **rest):
     return {"id": key, "title": title, "text": text, "published": published, **rest}
+
+
+def news(theme, seed, title="", **rest):
+    """Far apart in time, so that each is an event of its own."""
+    noise = " ".join(f"w{random.Random(f'{theme}{seed}{at}').randrange(3000)}x" for at in range(6))
+    day = f"{2000 + seed % 26}-{1 + list(THEMES).index(theme):02}-01"
+    return item(f"{theme}-{seed}", title, f"{about(THEMES[theme], seed)} {noise}", day, **rest)
+
+
+DEAL = item(
+    "deal",
+    "Halvern dockers end strike",
+    "The dockers' union accepted 7 percent from the port authority, and ships are unloading again.",
+    "2026-03-06",
+)
 
 
 def overnight():

@@ -7,7 +7,7 @@ import pytest
 
 from catalog.clusters import making, proposals, scopes
 from catalog.clusters.making import CLUSTER
-from catalog.clusters.models import Cluster, Clustering, Placement
+from catalog.clusters.models import Cluster, Placement
 from catalog.corpus.models import Role
 from catalog.jobs.running import finish
 from engine.cluster.settings import Settings
@@ -15,21 +15,16 @@ from portal import pipeline
 from portal.changes import documents
 from portal.management.verb import check, run_job
 from portal.pages.cluster_charts import squarify
-from tests.desk import Desk
-from tests.news import COMET, item
-from tests.portal.test_following import post
-from tests.portal.test_learning import get, news
+from tests.browsing import get, post
+from tests.desk import Desk, cluster
+from tests.news import COMET, item, news
+from tests.remembered import remembered
 
 FOUR = ("finance", "sport", "fruit", "law")
 
 
 def rows(themes=FOUR, seeds=range(15), **rest):
     return [news(theme, seed, **rest) for theme in themes for seed in seeds]
-
-
-def cluster(desk, **options):
-    job = check(run_job(CLUSTER.request(desk.corpus.pk, options=options)))
-    return Clustering.objects.get(pk=job.result["clustering"])
 
 
 def by_theme(desk):
@@ -41,10 +36,14 @@ def by_theme(desk):
     return {theme: clusters.pop() for theme, clusters in found.items()}
 
 
-@pytest.fixture
-def editor(desk, client, monkeypatch):
-    monkeypatch.setattr("portal.celery.run_job.apply_async", lambda *given, **options: None)
+@remembered
+def stock(desk):
     desk.load(rows())
+
+
+@pytest.fixture
+def editor(desk, client):
+    stock(desk)
     client.force_login(user := desk.member(Role.EDITOR))
     return user
 

@@ -2,23 +2,17 @@ import json
 
 import pytest
 from django.core.management import CommandError, call_command
-from django.urls import reverse
 
 from catalog.corpus.models import Role
 from catalog.topics.models import Event, Report, Topic
 from portal import pipeline
 from portal.profiles import following, voting
 from portal.profiles.models import Story
-from tests.desk import Desk
-from tests.news import COMET, SOUP, item, json_lines, labelled, overnight
-from tests.portal.test_profiles import inbox, profile_of
+from tests.browsing import get, post
+from tests.desk import Desk, inbox, profile_of
+from tests.news import COMET, DEAL, SOUP, item, json_lines, labelled, overnight
+from tests.remembered import remembered
 
-DEAL = item(
-    "deal",
-    "Halvern dockers end strike",
-    "The dockers' union accepted 7 percent from the port authority, and ships are unloading again.",
-    "2026-03-06",
-)
 RECIPE = item("soup", "Leek soup", SOUP, "2026-03-06")
 ELSEWHERE = [
     item(
@@ -31,19 +25,20 @@ ELSEWHERE = [
 ]
 
 
+@remembered
+def stock(desk):
+    desk.load([*labelled(), *overnight()])
+
+
 @pytest.fixture
 def reader(desk, client):
-    desk.load([*labelled(), *overnight()])
+    stock(desk)
     client.force_login(user := desk.member(Role.READER))
     return user
 
 
-def post(client, name, /, *arguments, **form):
-    return client.post(reverse(name, args=["main", *arguments]), form, follow=True)
-
-
-def shown(client, profile, query=""):
-    page = client.get(reverse("inbox", args=["main", profile.pk]) + query)
+def shown(client, profile, **query):
+    page = get(client, "inbox", profile.pk, **query)
     return {entry.card.id for entry in page.context["entries"]}
 
 
@@ -96,7 +91,7 @@ def test_a_no_removes_the_item_and_its_like_until_it_is_undone(desk, client, rea
     desk.load(ELSEWHERE[:1])
     wrong = desk.document("brenmouth-5").pk
     assert "Undo" in post(client, "vote", profile.pk, wrong, verdict="no").text
-    assert shown(client, profile, "?rejected") == {wrong}
+    assert shown(client, profile, rejected="") == {wrong}
     if undone:
         post(client, "vote", profile.pk, wrong)
     desk.load([ELSEWHERE[1], DEAL])
@@ -110,7 +105,7 @@ def test_a_yes_brings_more_like_it_and_silence_does_not(desk, client, reader, is
     desk.load(
         [item("judge", "Judge Okonedo weighs injunction", "A court heard the fruit exporters.")]
     )
-    page = client.get(reverse("inbox", args=["main", profile.pk])).text
+    page = get(client, "inbox", profile.pk).text
     assert page.index("Halvern dockers") < page.index("Loose matches") < page.index("Okonedo")
     assert "1 unread" in page
     if is_relevant:
@@ -153,7 +148,7 @@ def test_a_batch_that_fails_to_commit_leaves_the_tracker_as_it_was(desk, reader,
 def test_examples_are_added_up_to_four_and_taken_away_down_to_one(desk, client, reader):
     profile = following.follow(reader, desk.document("comet"))
     comet, strike, *others = (desk.document(k).pk for k in "comet strike f-0 f-1 s-0".split())
-    assert "Add to this story" in client.get(reverse("choose-story", args=["main", strike])).text
+    assert "Add to this story" in get(client, "choose-story", strike).text
     post(client, "add-example", profile.pk, strike)
     assert inbox(profile) == ["comet", "more", "strike"]
     post(client, "remove-example", profile.pk, strike)
@@ -185,7 +180,7 @@ def test_a_story_is_its_owners_alone_and_can_be_renamed(desk, client, reader):
     client.force_login(desk.member(Role.EDITOR))
     for name in ("vote", "add-example", "remove-example"):
         assert post(client, name, profile.pk, more, verdict="no").status_code == 404
-    assert "Docks" not in client.get(reverse("choose-story", args=["main", more])).text
+    assert "Docks" not in get(client, "choose-story", more).text
 
 
 def test_evaluate_tracking_replays_by_date_and_plots(db, tmp_path, capfd):

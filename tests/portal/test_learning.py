@@ -1,34 +1,16 @@
 import json
-import random
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.urls import reverse
 
 from catalog.corpus.models import Role
 from engine.search.query import widened
 from portal.profiles import editing, following, voting
 from portal.profiles.models import Profile
-from tests.desk import Desk
-from tests.news import FINANCE, SPORT, about, item, overnight
-from tests.portal.test_following import DEAL, post
-from tests.portal.test_profiles import inbox
-
-THEMES = {
-    "finance": FINANCE,
-    "sport": SPORT,
-    "fruit": "orchard harvest cider growers frost blossom pears pickers crop juice trees ripe",
-    "phones": "phone laptop chip software screen battery launch tablet camera app device store",
-    "weather": "rain storm wind forecast snow flood cloud thunder drizzle fog gale hail",
-    "law": "court judge trial jury verdict appeal lawyer witness sentence prison bail plea",
-}
-
-
-def news(theme, seed, title="", **rest):
-    """Far apart in time, so that each is an event of its own."""
-    noise = " ".join(f"w{random.Random(f'{theme}{seed}{at}').randrange(3000)}x" for at in range(6))
-    day = f"{2000 + seed % 26}-{1 + list(THEMES).index(theme):02}-01"
-    return item(f"{theme}-{seed}", title, f"{about(THEMES[theme], seed)} {noise}", day, **rest)
+from tests.browsing import address, get, post
+from tests.desk import Desk, inbox
+from tests.news import DEAL, SPORT, THEMES, about, item, news, overnight
+from tests.remembered import remembered
 
 
 def themes(profile, since=0):
@@ -40,9 +22,14 @@ def later(desk, seeds=range(100, 103)):
     desk.load([news(theme, seed) for theme in THEMES for seed in seeds])
 
 
+@remembered
+def stock(desk):
+    later(desk, range(12))
+
+
 @pytest.fixture
 def make(desk, client):
-    desk.load([news(theme, seed) for theme in THEMES for seed in range(12)])
+    stock(desk)
     client.force_login(desk.member(Role.READER))
 
     def make(**form):
@@ -51,10 +38,6 @@ def make(desk, client):
         return Profile.objects.latest("pk")
 
     return make
-
-
-def get(client, name, *ids, **query):
-    return client.get(reverse(name, args=["main", *ids], query=query))
 
 
 def test_a_description_an_example_a_category_and_a_query_add_up(desk, make):
@@ -126,10 +109,8 @@ def test_a_limit_holds_against_the_learner_in_the_past_and_in_the_worker(
 
 def test_a_followed_topic_mixes_with_a_query_and_obeys_exclusions(desk, client, make):
     desk.load(overnight())
-    address = reverse(
-        "new-profile", args=["main"], query={"topic": desk.document("strike").report.event.topic_id}
-    )
-    client.post(address, {"follows": 1, "query": "comet", "exclusions": "queued"})
+    form = address("new-profile", topic=desk.document("strike").report.event.topic_id)
+    client.post(form, {"follows": 1, "query": "comet", "exclusions": "queued"})
     profile = Profile.objects.get()
     desk.load([DEAL, DEAL | {"id": "barred", "text": "Halvern dockers' union says ships queued."}])
     assert inbox(profile) == ["comet", "deal", "strike"]

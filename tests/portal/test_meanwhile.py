@@ -16,6 +16,7 @@ from portal.profiles.models import Profile
 from tests.desk import Desk
 from tests.news import FINANCE, SPORT, about, labelled, overnight
 from tests.outcome import outcome
+from tests.remembered import remembered
 
 SEA = "dockers port ships strike union container quay cargo harbour crane freight pilots"
 FRESH = [
@@ -24,24 +25,24 @@ FRESH = [
 ]
 
 
-def furnished(name):
+@remembered
+def furnish(desk):
     """With two models that file differently, of which the second is published."""
-    desk = Desk(name)
     desk.load(labelled(8) + overnight())
     desk.train()
     desk.load(
         [{"id": f"sea-{at}", "text": about(SEA, at), "categories": ["Sea"]} for at in range(8)]
     )
     desk.train()
-    desk.reader = desk.member(Role.READER)
+    reader = desk.member(Role.READER)
     for fields in ({"subjects": [desk.category("Sea").pk]}, {"description": "dockers strike"}):
-        editing.save(Profile(corpus=desk.corpus, user=desk.reader, name=str([*fields]), **fields))
-    return desk
+        editing.save(Profile(corpus=desk.corpus, user=reader, name=str([*fields]), **fields))
 
 
 def merge(desk):
     sea, sport = desk.category("Sea").pk, desk.category("Sport").pk
-    categories.apply(desk.corpus, desk.reader, lambda draft: draft.merge(sea, sport) or "Merged")
+    user = desk.member(Role.READER)
+    categories.apply(desk.corpus, user, lambda draft: draft.merge(sea, sport) or "Merged")
 
 
 def delete(desk):
@@ -82,11 +83,9 @@ COMPUTATIONS = {
 @pytest.mark.parametrize("job", COMPUTATIONS)
 def test_a_change_in_the_middle_of_a_job_does_no_harm(db, monkeypatch, job, change):
     """Training and clustering keep what they have found. The others start from the change."""
-    calm, disturbed, compute = (
-        furnished("calm"),
-        furnished("disturbed"),
-        getattr(*COMPUTATIONS[job]),
-    )
+    calm, disturbed, compute = Desk("calm"), Desk("disturbed"), getattr(*COMPUTATIONS[job])
+    for desk in (calm, disturbed):
+        furnish(desk)
     for desk in (calm, disturbed):
         run_job(desk.start(FRESH), advance=job is not take_in)
     for step in (change, job) if job in (take_in, vote) else (job, change):

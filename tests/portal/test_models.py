@@ -1,6 +1,5 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.urls import reverse
 
 from catalog.corpus.models import Role
 from catalog.filing import thesaurus, versions
@@ -9,16 +8,22 @@ from catalog.jobs.running import finish, run
 from catalog.taxonomy.tree import Tree
 from portal import pipeline
 from portal.changes import undo
+from tests.browsing import address, get
 from tests.news import FINANCE, SPORT, about, labelled
+from tests.remembered import remembered
 
 FIN = "Economy/Finance"
 
 
-@pytest.fixture
-def editor(desk, client, monkeypatch):
-    monkeypatch.setattr("portal.pages.models.dispatch", lambda: None)
+@remembered
+def teach(desk):
     desk.load([*labelled(20), {"id": "money", "text": about(FINANCE, 100)}])
     desk.train()
+
+
+@pytest.fixture
+def editor(desk, client):
+    teach(desk)
     client.force_login(desk.member(Role.EDITOR))
     return client
 
@@ -30,14 +35,14 @@ def filed(desk, key="money"):
 
 def test_an_editor_sees_what_would_move_then_publishes_and_restores(desk, editor):
     desk.load([row | {"categories": ["Money"]} for row in labelled(20) if row["id"][0] == "f"])
-    editor.post(reverse("models", args=["main"]), {"method": "rocchio"})
+    editor.post(address("models"), {"method": "rocchio"})
     assert finish(desk.corpus.jobs.latest("pk")).result["published"] is False
-    preview = editor.get(reverse("model", args=["main", 2])).text
+    preview = get(editor, "model", 2).text
     assert "1 of 1 documents" in preview and f"{FIN} → <strong>Money" in preview
     assert filed(desk) == [FIN]
-    editor.post(reverse("publish", args=["main", 2]))
+    editor.post(address("publish", 2))
     assert filed(desk) == ["Money"]
-    editor.post(reverse("publish", args=["main", 1]))
+    editor.post(address("publish", 1))
     assert filed(desk) == [FIN]
     undo.undo(desk.corpus.edits.latest("pk"))
     assert filed(desk) == ["Money"]
@@ -51,7 +56,7 @@ def test_automatic_training_holds_back_a_clearly_worse_model_but_not_an_equal_on
     desk.load(wrong)
     assert not desk.train("unless worse").result["published"]
     assert published(desk.corpus).version == 2 and filed(desk) == [FIN]
-    assert "Held back" in editor.get(reverse("model", args=["main", 3])).text
+    assert "Held back" in get(editor, "model", 3).text
     assert desk.train().result["published"]
 
 
@@ -76,7 +81,7 @@ def test_old_versions_are_pruned_but_never_the_published_one(desk, editor, monke
 
 
 def test_a_setting_that_does_not_fit_the_method_is_explained(desk, editor):
-    page = editor.post(reverse("models", args=["main"]), {"method": "svm", "k": 3})
+    page = editor.post(address("models"), {"method": "svm", "k": 3})
     assert page.status_code == 200 and page.context["form"].non_field_errors()
 
 
@@ -84,7 +89,7 @@ def test_an_uploaded_thesaurus_lets_an_unseen_word_file_a_document(desk, editor)
     rows = [f"{word};money" for word in [*FINANCE.split(), "Mortgages"]]
     rows += [f"{word};games" for word in SPORT.split()]
     file = SimpleUploadedFile("codes.csv", "\r\n".join(["word;code", *rows]).encode("utf-16"))
-    editor.post(reverse("models", args=["main"]), {"method": "thesaurus", "thesaurus": file})
+    editor.post(address("models"), {"method": "thesaurus", "thesaurus": file})
     assert thesaurus.of(desk.corpus)["mortgag"] == ["money"]
     desk.train(method="thesaurus")
     desk.load([{"id": "new", "text": "mortgage"}])

@@ -9,17 +9,22 @@ from catalog.filing.why import why
 from catalog.taxonomy.tree import Tree
 from portal.changes import categories, category_edits, filing, labelling, undo
 from tests.news import FINANCE, SPORT, about, labelled
+from tests.remembered import remembered
 
 FIN = "Economy/Finance"
 
 
-@pytest.fixture
-def trained(desk, monkeypatch):
-    monkeypatch.setattr("portal.pages.policies.dispatch", lambda: None)
+@remembered
+def teach(desk):
     extra = [("apple", "Apple cuts R&D"), ("pineapple", "Pineapple exports fall")]
     desk.load([*labelled(), {"id": "money", "text": about(FINANCE, 100) + " lottery"}])
     desk.load([{"id": key, "title": title} for key, title in extra])
     desk.train()
+
+
+@pytest.fixture
+def trained(desk):
+    teach(desk)
     return desk
 
 

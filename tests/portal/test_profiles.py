@@ -1,22 +1,10 @@
 import pytest
 
-from catalog.corpus.models import Role
 from portal import pipeline
 from portal.changes import categories, category_edits
 from portal.profiles import editing
-from portal.profiles.models import Profile
+from tests.desk import inbox, profile_of
 from tests.news import FINANCE, about, labelled, overnight
-
-
-def profile_of(desk, query):
-    profile = Profile(corpus=desk.corpus, user=desk.member(Role.READER), name="Mine", query=query)
-    editing.save(profile)
-    return profile
-
-
-def inbox(profile):
-    return sorted(profile.matches.values_list("document__key", flat=True))
-
 
 WORDS = {
     "apple": "Apple cuts R&D",

@@ -1,19 +1,20 @@
 import pytest
-from django.urls import reverse
 
 from catalog.corpus.models import Role
 from catalog.taxonomy.models import Filing, Label
 from catalog.taxonomy.tree import Tree
 from portal.changes import labelling, undo
+from tests.browsing import post
 from tests.desk import Desk
 from tests.news import FINANCE, SPORT, about, item
+from tests.remembered import remembered
 
 QUEUE = "/c/main/review/"
 
 
-@pytest.fixture
-def library(desk, client):
-    """Three named categories, six documents and a copy, no labels, and an editor signed in."""
+@remembered
+def stock(desk):
+    """Three named categories, six documents and a copy, and no labels."""
     fields = {"f": FINANCE, "s": SPORT}
     rows = [item(f"{k}{at}", "", about(fields[k], at)) for k in fields for at in range(3)]
     desk.load([*rows, rows[0] | {"id": "copy"}])
@@ -21,6 +22,11 @@ def library(desk, client):
         Tree(desk.corpus).ensure(path)
     desk.train()
     desk.advance()
+
+
+@pytest.fixture
+def library(desk, client):
+    stock(desk)
     client.force_login(desk.member(Role.EDITOR))
     return desk
 
@@ -37,7 +43,7 @@ def shown(client, document, **query):
 
 
 def decide(client, **form):
-    return client.post(reverse("review-decide", args=["main"]), form, follow=True).text
+    return post(client, "review-decide", **form).text
 
 
 def labels():

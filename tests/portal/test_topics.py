@@ -13,12 +13,19 @@ from engine.text.analysis import analyse
 from engine.text.tokens import Text
 from engine.topics.digest import digest
 from portal.changes import undo
+from tests.browsing import get, post
 from tests.news import COMET, STRIKE, STRIKE_AGAIN, item, overnight
+from tests.remembered import remembered
+
+
+@remembered
+def stock(desk):
+    desk.load(overnight())
 
 
 @pytest.fixture
 def editor(desk, client):
-    desk.load(overnight())
+    stock(desk)
     client.force_login(desk.member(Role.ADMINISTRATOR))
     return client
 
@@ -35,7 +42,7 @@ def together(desk, level="event"):
 
 
 def regroup(editor, level, pk, **form):
-    return editor.post(reverse(f"regroup-{level}", args=["main", pk]), form, follow=True)
+    return post(editor, f"regroup-{level}", pk, **form)
 
 
 def undo_last(desk):
@@ -101,7 +108,7 @@ def test_a_wrong_date_neither_heads_the_new_page_nor_misplaces_an_undated_report
         [item("far", "Leek harvest fails", "", "2999-01-01"), {"id": "bare", "text": STRIKE[60:]}]
     )
     assert group_of(desk, "bare") == group_of(desk, "strike")
-    assert "Leek" not in editor.get(reverse("first-stories", args=["main"])).text
+    assert "Leek" not in get(editor, "first-stories").text
 
 
 def test_an_event_is_split_off_its_topic(desk, editor):
@@ -140,9 +147,9 @@ def test_an_editors_name_shows_in_lists(desk, editor):
     regroup(
         editor, "topic", group_of(desk, "strike", "topic"), action="rename", title="<b>Port row"
     )
-    assert "&lt;b&gt;Port row" in editor.get(reverse("topics", args=["main"])).text
+    assert "&lt;b&gt;Port row" in get(editor, "topics").text
     undo_last(desk)
-    assert "Port row" not in editor.get(reverse("topics", args=["main"])).text
+    assert "Port row" not in get(editor, "topics").text
 
 
 def test_topics_rank_by_independent_sources_and_by_burst(desk):
@@ -192,7 +199,7 @@ def test_the_new_page_lists_first_stories_with_the_nearest_earlier_event(desk, e
             )
         ]
     )
-    stories = editor.get(reverse("first-stories", args=["main"])).context["stories"]
+    stories = get(editor, "first-stories").context["stories"]
     assert [card.id for card, _, _ in stories] == [
         desk.document(k).pk for k in ("tugs", "comet", "strike")
     ]
@@ -201,7 +208,7 @@ def test_the_new_page_lists_first_stories_with_the_nearest_earlier_event(desk, e
 
 def test_a_topic_page_sums_up_with_sources_and_finds_related_earlier_topics(desk, editor):
     desk.load([item("old", "Halvern dockers strike", STRIKE_AGAIN, "2025-01-01")])
-    page = editor.get(reverse("topic", args=["main", group_of(desk, "strike", "topic")])).context
+    page = get(editor, "topic", group_of(desk, "strike", "topic")).context
     assert all(
         sentence in f"{STRIKE} {STRIKE_AGAIN}" and card.source for sentence, card in page["summary"]
     )
