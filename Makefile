@@ -6,6 +6,9 @@ COMMA := ,
 GALPI_TEST_FOLDER ?= $(wildcard /dev/shm)
 SYSTEM := tests/system tests/browser tests/test_packaging.py
 
+# Without bytecode, each command that a test runs would compile Galpi anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: install demo test test-system lint benchmark scale messages
 
 install: $(INSTALLED)
