@@ -226,9 +226,8 @@ def test_korean_search_finds_the_whole_word_occurrences_of_sampled_nouns():
     import mecab_ko
 
     texts = [f"{row['title']} {row['text']}" for row in read_set("streams/articles-ko")]
-    parsed = map(mecab_ko.Tagger().parse, texts[::5])
-    lines = (line for text in parsed for line in text.split("\n"))
-    nouns = {found[1] for line in lines if (found := re.match(r"([가-힣]{2,})\tNN[GP],", line))}
+    parsed = "".join(map(mecab_ko.Tagger().parse, texts[::5]))
+    nouns = set(re.findall(r"^([가-힣]{2,})\tNN[GP],", parsed, re.MULTILINE))
     words = [set(re.findall(r"\w+", text)) for text in texts]
     particles = ["", *"이 가 은 는 을 를 의 에 에서 에게 와 과 도 로 으로".split()]
     evaluator, wanted, found = evaluator_of(texts), 0, 0
@@ -236,4 +235,5 @@ def test_korean_search_finds_the_whole_word_occurrences_of_sampled_nouns():
         forms = {noun + particle for particle in particles}
         having = {at for at, some in enumerate(words) if not forms.isdisjoint(some)}
         wanted, found = wanted + len(having), found + len(having & set(hits(evaluator, noun)))
+    print(f"found {found} of {wanted}")
     assert found >= 0.98 * wanted > 1000
