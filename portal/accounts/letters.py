@@ -46,7 +46,7 @@ def send_invitation(request: HttpRequest, address: str, corpus: str, link: str) 
 
 def send_resets(request: HttpRequest, address: str) -> None:
     """In a thread, so that not even the time of the answer tells whether the address is known."""
-    if throttle.is_excessive(throttle.note(request, f"reset {address}")):
+    if not throttle.admit(request, f"reset {address}"):
         return
     for user in User.objects.filter(email__iexact=address, is_active=True):
         path = reverse("new-password", args=[user.pk, welcome.token_for(user)])

@@ -1,5 +1,8 @@
+from collections.abc import Collection
+
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -15,6 +18,13 @@ class User(AbstractUser):
     language = models.CharField(  # empty: that of the browser
         _("language"), max_length=10, blank=True, choices=settings.LANGUAGES
     )
+
+    def validate_unique(self, exclude: Collection[str] | None = None) -> None:
+        """A login ignores letter case, and lets neither of two namesakes in."""
+        super().validate_unique(exclude)
+        namesakes = User.objects.filter(username__iexact=self.username).exclude(pk=self.pk)
+        if "username" not in (exclude or ()) and namesakes.exists():
+            raise ValidationError({"username": self.unique_error_message(User, ("username",))})
 
 
 class Invitation(models.Model):

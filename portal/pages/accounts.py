@@ -18,6 +18,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from portal.accounts.models import User
+from portal.accounts.throttle import is_password_of
 from portal.accounts.welcome import user_of
 from portal.alerts.models import Kind
 from portal.alerts.timing import replan
@@ -58,6 +59,13 @@ class NameForm(forms.ModelForm):
         help_texts = {"username": ""}
 
 
+class ChangeForm(PasswordChangeForm):
+    def clean_old_password(self) -> str:
+        if not is_password_of(self.user, password := self.cleaned_data["old_password"]):
+            raise forms.ValidationError(self.error_messages["password_incorrect"])
+        return password
+
+
 @cache
 def _zones() -> list[tuple[str, Any]]:
     named = [(name, name.replace("_", " ")) for name in sorted(available_timezones())]
@@ -81,7 +89,8 @@ class ContactForm(forms.ModelForm):
 
     def clean_password(self) -> str:
         is_new = "email" in self.changed_data and self.instance.has_usable_password()
-        if is_new and not self.instance.check_password(self.cleaned_data["password"]):
+        password = self.cleaned_data["password"]
+        if is_new and not (password and is_password_of(self.instance, password)):
             raise forms.ValidationError(_("Give your password to change the address."))
         return ""
 
@@ -104,7 +113,7 @@ def account(request: HttpRequest) -> HttpResponse:
         return redirect("account")
     posted = None if is_contact else request.POST or None
     name = NameForm(posted, instance=user)
-    kind = SetPasswordForm if is_first else PasswordChangeForm
+    kind = SetPasswordForm if is_first else ChangeForm
     password = plainly(kind(user, posted), "new_password")
     if name.is_valid() and password.is_valid():
         update_session_auth_hash(request, password.save())

@@ -74,6 +74,15 @@ def test_a_forgotten_password_is_replaced_through_a_link_that_works_once(db, cli
     assert Client().get(link).status_code == 410
 
 
+def test_a_stranger_who_keeps_asking_does_not_use_up_the_owners_resets(db, client, box):
+    form = {"email": "mina@example.org"}
+    for _ in range(40):
+        Client(REMOTE_ADDR="192.0.2.9").post("/account/forgotten/", form)
+    User.objects.create_user("mina", "mina@example.org", "forgotten")
+    client.post("/account/forgotten/", form)
+    assert wait_for(lambda: box.recipients, "the mail") == ["mina@example.org"]
+
+
 def test_no_link_is_sent_where_a_stranger_could_choose_its_host(db, client, box, settings):
     settings.ALLOWED_HOSTS = ["*"]
     User.objects.create_user("mina", "mina@example.org", "forgotten")

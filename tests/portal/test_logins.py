@@ -11,7 +11,7 @@ from django.utils import timezone
 from portal.accounts import throttle, welcome
 from portal.accounts.models import Attempt, User
 
-RIGHT = "right-one-1"
+RIGHT, NEW = "right-one-1", "another-one-2"
 
 
 @pytest.fixture
@@ -58,6 +58,33 @@ def test_guessing_is_throttled_over_many_names_and_from_many_addresses(log_in):
     by_one = [log_in("guess", f"user{at}", f"2001:db8::{at}") for at in range(21)]
     by_many = [log_in("guess", peer=f"192.0.2.{at}") for at in range(31)]
     assert (by_one[-2:], by_many[-2:]) == (["wrong", "throttled"],) * 2
+
+
+def changed(client, old=RIGHT, name="mina"):
+    form = {"username": name, "old_password": old}
+    return client.post("/account/", form | {"new_password1": NEW, "new_password2": NEW})
+
+
+def test_a_session_left_open_is_no_place_to_guess_the_password(log_in, client):
+    client.force_login(mina := User.objects.get())
+    contact = {"contact": 1, "email": "other@example.org"}
+    for at in range(3):
+        assert "entered incorrectly" in changed(client, "guess", f"name{at}").text
+    for password in ("", "guess", "", "guess"):
+        assert (
+            "Give your password" in client.post("/account/", contact | {"password": password}).text
+        )
+    for answer in changed(client), client.post("/account/", contact | {"password": RIGHT}):
+        assert "Too many failed" in answer.text
+    assert User.objects.get().email == "" and log_in() == "in"
+    (owner := Client(REMOTE_ADDR="192.0.2.9")).force_login(mina)
+    assert changed(owner).status_code == 302 and log_in(NEW) == "in"
+
+
+def test_nobody_locks_a_user_out_by_taking_their_name_in_other_letters(log_in, client):
+    client.force_login(User.objects.create_user("jun", password=RIGHT))
+    assert "already exists" in changed(client, name="MINA").text and log_in() == "in"
+    assert changed(client, name="Jun").status_code == 302
 
 
 @pytest.mark.parametrize(
