@@ -7,17 +7,14 @@ from django.conf import settings
 from django.core.mail import send_mail
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils import translation
 from django.utils.translation import gettext as _
 
 from portal.accounts import throttle, welcome
+from portal.accounts.addresses import address_of
 from portal.accounts.models import User
+from portal.accounts.preferences import speaking
 
 logger = logging.getLogger(__name__)
-
-
-def address_of(request: HttpRequest, path: str) -> str:
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
 def can_reset() -> bool:
@@ -36,12 +33,14 @@ def send(address: str, subject: str, text: str) -> bool:
 
 
 def send_invitation(request: HttpRequest, address: str, corpus: str, link: str) -> bool:
+    """In its sender's language, unless the address is that of a user who has chosen one."""
     facts = {"name": request.user.get_username(), "corpus": corpus, "link": link}
-    text = _(
-        "%(name)s invites you to “%(corpus)s” in Galpi. This link works once, for 14 days:"
-        "\n\n%(link)s"
-    )
-    return send(address, _("An invitation to “%s” in Galpi") % corpus, text % facts)
+    with speaking(User.objects.filter(email__iexact=address).first()):
+        text = _(
+            "%(name)s invites you to “%(corpus)s” in Galpi. This link works once, for 14 days:"
+            "\n\n%(link)s"
+        )
+        return send(address, _("An invitation to “%s” in Galpi") % corpus, text % facts)
 
 
 def send_resets(request: HttpRequest, address: str) -> None:
@@ -50,7 +49,7 @@ def send_resets(request: HttpRequest, address: str) -> None:
         return
     for user in User.objects.filter(email__iexact=address, is_active=True):
         path = reverse("new-password", args=[user.pk, welcome.token_for(user)])
-        with translation.override(user.language or translation.get_language()):
+        with speaking(user):
             text = _(
                 "Someone has asked for a new password for %(name)s. If it was you, follow this "
                 "link within three days. If not, nothing changes.\n\n%(link)s"

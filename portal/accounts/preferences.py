@@ -1,7 +1,7 @@
 """Speaking each user's language, by each user's clock."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from datetime import UTC, date, datetime, time, tzinfo
 from typing import Any
@@ -23,13 +23,13 @@ def middleware(respond: Handler) -> Handler:
     """The user's choice, or else the browser's. Programs get English, whoever runs them."""
 
     def prefer(request: HttpRequest) -> HttpResponse:
-        language, zone = settings.LANGUAGE_CODE, None
+        language, zone = settings.LANGUAGE_CODE, zone_of(None)
         if not request.path_info.startswith("/api/"):
             language = translation.get_language_from_request(request)
             with suppress(Error):  # the page will say that the database is away
                 language = getattr(request.user, "language", "") or language
                 zone = zone_of(request.user)
-        with translation.override(language), timezone.override(zone or UTC):
+        with translation.override(language), timezone.override(zone):
             response = respond(request)
         response.headers.setdefault("Content-Language", language)
         return response
@@ -37,16 +37,25 @@ def middleware(respond: Handler) -> Handler:
     return prefer
 
 
-def zone_of(user: Any) -> ZoneInfo | None:
-    return ZoneInfo(user.time_zone) if getattr(user, "time_zone", "") else None
+def speaking(user: Any, otherwise: str = "") -> AbstractContextManager[None]:
+    """For what is written to a user by someone else, or by a worker."""
+    return translation.override(
+        getattr(user, "language", "") or otherwise or translation.get_language()
+    )
+
+
+def zone_of(user: Any, corpus: Corpus | None = None) -> tzinfo:
+    """The user's, or else the corpus's."""
+    if name := getattr(user, "time_zone", ""):
+        return ZoneInfo(name)
+    return corpus.zone if corpus else UTC
 
 
 @contextmanager
 def clock(corpus: Corpus, user: Any) -> Iterator[None]:
-    """Times in the user's zone, or else in the corpus's."""
     token = _corpus_zone.set(corpus.zone)
     try:
-        with timezone.override(zone_of(user) or corpus.zone):
+        with timezone.override(zone_of(user, corpus)):
             yield
     finally:
         _corpus_zone.reset(token)

@@ -6,7 +6,7 @@ from email.utils import format_datetime, parseaddr
 from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
-from django.utils import timezone
+from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from portal.alerts.items import Item, Undelivered, line
@@ -21,7 +21,9 @@ def compose(channel: Channel, items: list[Item], more: int) -> dict[str, str]:
     profile, corpus, name = channel.profile, channel.profile.corpus, line(channel.profile.name)
     subject = f"{name}: {line(items[0].title, 100) if items else _('a test from Galpi')}"
     if len(items) > 1:
-        subject += " " + _("(and %s more)") % f"{len(items) + more - 1:,}"
+        subject += " " + _("(and %s more)") % number_format(
+            len(items) + more - 1, force_grouping=True
+        )
     context = {
         "name": name,
         "items": items,
@@ -30,13 +32,12 @@ def compose(channel: Channel, items: list[Item], more: int) -> dict[str, str]:
         "choices": channel.link("alerts", corpus.name, profile.pk),
         "unsubscribe": (unsubscribe := channel.link("unsubscribe", channel.token)),
     }
-    with timezone.override(channel.zone):
-        return {
-            "subject": subject.replace("=?", "= ?"),  # or mail programs would decode what follows
-            "text": render_to_string("alerts/mail.txt", context),
-            "html": render_to_string("alerts/mail.html", context),
-            "unsubscribe": unsubscribe,
-        }
+    return {
+        "subject": subject.replace("=?", "= ?"),  # or mail programs would decode what follows
+        "text": render_to_string("alerts/mail.txt", context),
+        "html": render_to_string("alerts/mail.html", context),
+        "unsubscribe": unsubscribe,
+    }
 
 
 def send(message: Message) -> None:

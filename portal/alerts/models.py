@@ -2,16 +2,20 @@ import base64
 import calendar
 import secrets
 import uuid
-from zoneinfo import ZoneInfo
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils.dates import WEEKDAYS
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from catalog.corpus.access import has_role
 from catalog.corpus.models import Document, Role
+from portal.accounts.addresses import address_at
+from portal.accounts.preferences import clock, speaking
 from portal.profiles.models import Profile
 
 SECRET_PREFIX = "whsec_"  # as Standard Webhooks writes a secret
@@ -23,6 +27,10 @@ def new_token() -> str:
 
 def new_secret() -> str:
     return SECRET_PREFIX + base64.b64encode(secrets.token_bytes(32)).decode()
+
+
+def present_language() -> str:
+    return get_language() or ""
 
 
 class Kind(models.TextChoices):
@@ -44,6 +52,8 @@ class Channel(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="channels")
     kind = models.CharField(max_length=10, choices=Kind)
     site = models.TextField()  # the address of the portal, as the reader reached it
+    # The one in which they set it up, for readers who leave the choice to their browser.
+    language = models.CharField(max_length=10, default=present_language)
     # Opens a feed, or ends a mail subscription.
     token = models.CharField(max_length=50, unique=True, default=new_token)
 
@@ -71,10 +81,6 @@ class Channel(models.Model):
     def __str__(self) -> str:
         return f"{self.kind} of {self.profile}"
 
-    @property
-    def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.user.time_zone or self.profile.corpus.time_zone)
-
     def is_permitted(self) -> bool:
         """Whether its reader may see the profile's matches at this moment."""
         return (
@@ -84,7 +90,13 @@ class Channel(models.Model):
         )
 
     def link(self, route: str, *arguments: object) -> str:
-        return (settings.PUBLIC_URL or self.site) + reverse(route, args=arguments)
+        return address_at(self.site, reverse(route, args=arguments))
+
+    @contextmanager
+    def for_its_reader(self) -> Iterator[None]:
+        """In their language, and by their clock."""
+        with speaking(self.user, self.language), clock(self.profile.corpus, self.user):
+            yield
 
 
 class Alert(models.Model):

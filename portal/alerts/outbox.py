@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from portal.alerts import mail, once, webhook
@@ -54,7 +54,7 @@ def add_test(channel: Channel) -> None:
 def _add_message(channel: Channel, alerts: list[int]) -> None:
     carrier, now = CARRIERS[channel.kind], timezone.now()
     items = items_of(channel, alerts[: carrier.MOST_ITEMS])
-    with translation.override(channel.user.language or translation.get_language()):
+    with channel.for_its_reader():
         content = carrier.compose(channel, items, len(alerts) - len(items))
     channel.messages.create(content=content, is_test=not alerts, created=now, due=now)
 
@@ -85,7 +85,8 @@ def settle(message: Message, failure: Undelivered | None) -> None:
         row.delete()
     # After a long downtime the first failure is not yet a reason to give up.
     elif now - message.created > PATIENCE and _back_off(message) == LONGEST_WAIT:
-        loss = _("A message was given up after %d days; its matches are in the inbox.")
+        with message.channel.for_its_reader():
+            loss = _("A message was given up after %d days; its matches are in the inbox.")
         channel.update(trouble=f"{failure} {loss % PATIENCE.days}", troubled=now)
         row.delete()
     else:

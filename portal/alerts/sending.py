@@ -60,11 +60,12 @@ def _claim(corpus: int, under_way: list[Message]) -> list[Message]:
 
 
 def _attempt(message: Message) -> Undelivered | None:
-    try:
-        outbox.CARRIERS[message.channel.kind].send(message)
-    except Undelivered as failure:
-        return failure
-    except Exception:  # as the job's error it would stop other readers' alerts, and editors see it
-        logger.exception("Sending %s failed", message)
-        return Undelivered(_("Sending failed; the administrator finds the cause in the log."))
+    with message.channel.for_its_reader():
+        try:
+            outbox.CARRIERS[message.channel.kind].send(message)
+        except Undelivered as failure:
+            return failure
+        except Exception:  # as the job's error, it would stop others' alerts and show to editors
+            logger.exception("Sending %s failed", message)
+            return Undelivered(_("Sending failed; the administrator finds the cause in the log."))
     return None

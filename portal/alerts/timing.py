@@ -5,6 +5,7 @@ from datetime import UTC, datetime, time, timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from portal.accounts.preferences import zone_of
 from portal.alerts.models import Cadence, Channel, Kind
 
 MAIL_GAP = timedelta(minutes=1)  # so that the batches of a large import are not a mail each
@@ -15,7 +16,7 @@ def next_time(channel: Channel, now: datetime) -> datetime:
         return now
     if channel.cadence == Cadence.AT_ONCE:
         return max(now, channel.gathered + MAIL_GAP) if channel.gathered else now
-    zone = channel.zone
+    zone = zone_of(channel.user, channel.profile.corpus)
     day = now.astimezone(zone).date()
     while True:
         # An hour that the clocks skip becomes the next one; one that they repeat counts once.

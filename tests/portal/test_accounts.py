@@ -39,6 +39,16 @@ def test_an_invited_colleague_makes_an_account_with_that_role_once(desk, client,
     assert not User.objects.filter(username="late").exists()
 
 
+def test_an_invitation_is_in_the_language_of_a_known_reader_or_else_its_senders(desk, client, box):
+    client.force_login(desk.member(Role.ADMINISTRATOR))
+    User.objects.create_user("mina", "mina@example.org", language="ko")
+    for address in ("mina@example.org", "new@example.org"):
+        form = {"role": Role.READER, "email": address}
+        client.post("/c/main/members/", form, headers={"Accept-Language": "ru"})
+    known, new = (mail["Subject"] for mail in box.mails)
+    assert "초대" in known and "Приглашение" in new
+
+
 @pytest.mark.parametrize("offered, held", [(Role.READER, 2), (Role.ADMINISTRATOR, 3)])
 def test_a_member_who_accepts_gains_a_role_and_loses_none(desk, client, offered, held):
     client.force_login(editor := desk.member(Role.EDITOR))
