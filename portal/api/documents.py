@@ -24,6 +24,7 @@ from portal.api.paging import Page, Paging
 from portal.api.routes import Routes
 from portal.api.values import Given, Number, Reference, Text, one
 from portal.changes import documents as changes
+from portal.changes.labelling import open_to_labels
 
 LARGEST_BATCH = 5000
 IMPORTER = Token(Role.EDITOR, bodies.LARGEST)
@@ -164,7 +165,7 @@ def update_document(request: Call, id: Text, fields: Body[dict[str, Any]]) -> An
     row = fields | {"id": id_of(found.key, found.key_is_number)}
     with transaction.atomic():
         if fields.keys() & {"categories", "rejected"}:
-            changes.open_to_labels(found, is_emptied=fields.get("categories") == [])
+            open_to_labels(found, is_emptied=fields.get("categories") == [])
         (outcome,), _job = _store(request, [row])
         if outcome.status == "refused":
             raise Problem(outcome.field or None, f"Not changed: {outcome.cause}.")

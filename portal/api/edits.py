@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from ninja import Query
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from portal.api.access import EDITOR, Call
 from portal.api.errors import blaming
@@ -21,7 +21,7 @@ class Edit(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
     id: int
-    summary: str
+    summary: str = Field(validation_alias="wording")
     created: datetime
     is_undone: bool
 

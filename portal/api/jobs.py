@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any
 
+from django.db import transaction
 from ninja import Query
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -53,7 +54,7 @@ def _visible(request: Call) -> Any:
 def advance(request: Call) -> models.Job:
     """Have the pipeline catch up with a change."""
     job = ADVANCE.request(request.corpus.pk, request.user)
-    dispatch()
+    transaction.on_commit(dispatch)
     return job
 
 

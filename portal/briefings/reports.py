@@ -47,14 +47,20 @@ def _articles(which: Q) -> list[Article]:
     return [Article(*row) for row in found.values_list(*columns, "title", Left("text", OPENING))]
 
 
-def of_events(events: Iterable[int]) -> dict[int, list[Article]]:
-    """Each event's reports, with copies under their originals."""
+def events_by_document(events: Iterable[int]) -> dict[int, set[int]]:
+    """The documents that report these events, and which of them each does."""
     wanted, events_of = rows.among(events), defaultdict(set)
     reports = Report.objects.filter(event__in=wanted).values_list("document", "event")
     mentions = Mention.objects.filter(Q(event__in=wanted) | Q(event__merged_into__in=wanted))
     further = mentions.values_list("document", Coalesce("event__merged_into", "event"))
     for document, event in [*reports, *further]:
         events_of[document].add(event)
+    return events_of
+
+
+def of_events(events: Iterable[int]) -> dict[int, list[Article]]:
+    """Each event's reports, with copies under their originals."""
+    events_of = events_by_document(events)
     articles = {one.id: one for one in _articles(Q(pk__in=rows.among(events_of)))}
     found = defaultdict(list)
     for article in articles.values():

@@ -19,10 +19,10 @@ from portal.changes import merging, undo
 from portal.changes.effects import Effects, documents_in, effects_of
 from portal.changes.models import Edit
 
-Change = Callable[[Draft], str]  # alters a draft and says what it did, or raises ValidationError
+Change = Callable[[Draft], undo.Summary]  # alters a draft, or raises ValidationError
 
 
-def _drafted(corpus: Corpus, change: Change) -> tuple[Draft, str]:
+def _drafted(corpus: Corpus, change: Change) -> tuple[Draft, undo.Summary]:
     draft = Draft(Tree(corpus))
     summary = change(draft)
     draft.check()

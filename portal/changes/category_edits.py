@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 
 from catalog.intake.adopting import Adoption
 from catalog.intake.concepts import Problem, Vocabulary
-from catalog.taxonomy.draft import Draft
+from catalog.taxonomy.draft import Draft, Node
 from portal.changes.categories import Change
+from portal.changes.undo import Summary
 
 
 def _path(draft: Draft, pk: int) -> str:
@@ -18,18 +19,28 @@ def _path(draft: Draft, pk: int) -> str:
 
 
 def add(name: str, parent: int | None = None, **values: Any) -> Change:
-    def change(draft: Draft) -> str:
+    def change(draft: Draft) -> Summary:
         above = f"{_path(draft, parent)}/" if parent else ""
         draft.edit(draft.add(name), parent=parent, **values)
-        return _("Added the category %s") % (above + name)
+        return lambda: _("Added the category %s") % (above + name)
 
     return change
+
+
+def _edited(old: Node, new: Node, has_values: bool) -> str:
+    if new.is_retired != old.is_retired:
+        return _("Retired %(old)s") if new.is_retired else _("Brought back %(old)s")
+    if new.parent != old.parent:
+        return _("Moved %(old)s to %(new)s")
+    if new.name != old.name:
+        return _("Renamed %(old)s to %(new)s")
+    return _("Changed %(old)s") if has_values else _("Reordered %(old)s")
 
 
 def edit(pk: int, **values: Any) -> Change:
     """Any of a `Node`'s fields. `ahead_of` names the sibling that it goes before."""
 
-    def change(draft: Draft) -> str:
+    def change(draft: Draft) -> Summary:
         path, old, given = _path(draft, pk), draft.before[pk], dict(values)
         parent, ahead_of = given.pop("parent", old.parent), given.pop("ahead_of", None)
         if parent != old.parent or "ahead_of" in values:
@@ -38,22 +49,16 @@ def edit(pk: int, **values: Any) -> Change:
             draft.move(pk, parent, ahead_of)
         draft.edit(pk, **given)
         paths, new = {"old": path, "new": draft.paths()[pk]}, draft.nodes[pk]
-        if new.is_retired != old.is_retired:
-            return (_("Retired %(old)s") if new.is_retired else _("Brought back %(old)s")) % paths
-        if new.parent != old.parent:
-            return _("Moved %(old)s to %(new)s") % paths
-        if new.name != old.name:
-            return _("Renamed %(old)s to %(new)s") % paths
-        return (_("Changed %(old)s") if given else _("Reordered %(old)s")) % paths
+        return lambda: _edited(old, new, bool(given)) % paths
 
     return change
 
 
 def merge(pk: int, target: int) -> Change:
-    def change(draft: Draft) -> str:
+    def change(draft: Draft) -> Summary:
         paths = {"old": _path(draft, pk), "new": _path(draft, target)}
         draft.merge(pk, target)
-        return _("Merged %(old)s into %(new)s") % paths
+        return lambda: _("Merged %(old)s into %(new)s") % paths
 
     return change
 
@@ -61,8 +66,8 @@ def merge(pk: int, target: int) -> Change:
 def adopt(name: str, vocabulary: Vocabulary, problems: list[Problem]) -> Change:
     """Import a file's concepts. `problems` is filled with what had to be mended."""
 
-    def change(draft: Draft) -> str:
+    def change(draft: Draft) -> Summary:
         problems[:] = Adoption(draft, vocabulary).run()
-        return _("Imported the categories in %s") % name
+        return lambda: _("Imported the categories in %s") % name
 
     return change

@@ -30,14 +30,14 @@ def amend(user: Any, cluster: Cluster, **values: Any) -> Edit | None:
     if cluster.clustering.kind == Kind.PART:
         return None
     names = {"old": cluster, "new": values.get("given_name") or cluster.found_name}
-    summary = (
-        _("Dismissed the proposal “%(old)s”")
-        if "is_dismissed" in values
-        else _("Renamed the cluster “%(old)s” to “%(new)s”")
-    )
-    return undo.log(
-        corpus, user, summary % names, restore, number=cluster.number, before=before, after=values
-    )
+
+    def summary() -> str:
+        if "is_dismissed" in values:
+            return _("Dismissed the proposal “%(old)s”") % names
+        return _("Renamed the cluster “%(old)s” to “%(new)s”") % names
+
+    given = {"number": cluster.number, "before": before, "after": values}
+    return undo.log(corpus, user, summary, restore, **given)
 
 
 def restore(corpus: Corpus, number: int, before: dict[str, Any], after: dict[str, Any]) -> None:
@@ -53,13 +53,25 @@ def pair(user: Any, documents: list[Document], is_together: bool) -> Edit:
     before = corpus.pairings.filter(**ids).values_list("is_together", flat=True).first()
     set_pairing(corpus, ids, is_together)
     _check_pairings(corpus)
-    summary = (
-        _("Clusters keep “%(a)s” and “%(b)s” together")
-        if is_together
-        else _("Clusters keep “%(a)s” and “%(b)s” apart")
-    )
     names = {"a": Truncator(str(first)).chars(50), "b": Truncator(str(second)).chars(50)}
-    return undo.log(corpus, user, summary % names, set_pairing, ids=ids, is_together=before)
+
+    def summary() -> str:
+        if is_together:
+            return _("Clusters keep “%(a)s” and “%(b)s” together") % names
+        return _("Clusters keep “%(a)s” and “%(b)s” apart") % names
+
+    given = {"ids": ids, "before": before, "after": is_together}
+    return undo.log(corpus, user, summary, restore_pairing, **given)
+
+
+def restore_pairing(corpus: Corpus, ids: dict[str, int], before: bool | None, after: bool) -> None:
+    if not corpus.pairings.filter(**ids, is_together=after).exists():
+        raise undo.CannotUndo(_("They have been regrouped since. Undo the later changes first."))
+    set_pairing(corpus, ids, before)
+    try:
+        _check_pairings(corpus)
+    except ValidationError as error:
+        raise undo.CannotUndo(error.message) from None
 
 
 def _check_pairings(corpus: Corpus) -> None:
@@ -75,7 +87,7 @@ def _check_pairings(corpus: Corpus) -> None:
 
 
 def set_pairing(corpus: Corpus, ids: dict[str, int], is_together: bool | None) -> None:
-    """The corpus's clustering, if it has one, is made again."""
+    """The corpus's clustering, if it has one, is made again. Early undo entries name this."""
     corpus.pairings.filter(**ids).delete()
     if is_together is not None and corpus.documents.filter(pk__in=ids.values()).count() == 2:
         corpus.pairings.create(**ids, is_together=is_together)
@@ -93,5 +105,5 @@ def make_category(
     category = tree.categories[max(tree.categories)]
     if examples:
         edits.append(labelling.label_all(user, corpus, {one: [category] for one in examples}, True))
-    summary = _("Made the category %s from a cluster") % tree.paths[category.pk]
-    return category.pk, undo.join(list(filter(None, edits)), summary)
+    path, made = tree.paths[category.pk], list(filter(None, edits))
+    return category.pk, undo.join(made, lambda: _("Made the category %s from a cluster") % path)

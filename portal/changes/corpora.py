@@ -28,7 +28,10 @@ def save(corpus: Corpus) -> None:
 @transaction.atomic
 def set_breadth(user: Any, corpus: Corpus, breadth: int) -> Edit:
     Corpus.objects.filter(pk=corpus.pk).update(breadth=breadth)
-    summary = _("Set events and topics to “%s”") % Corpus.Breadth(breadth).label
+
+    def summary() -> str:
+        return _("Set events and topics to “%s”") % Corpus.Breadth(breadth).label
+
     return undo.log(corpus, user, summary, restore_breadth, before=corpus.breadth, after=breadth)
 
 

@@ -1,4 +1,4 @@
-"""Clearing a document's labels, and deleting documents by hand or when their time is up."""
+"""Deleting documents, by hand or when their time is up."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -15,6 +15,8 @@ from catalog.corpus.models import Corpus, Document, Tombstone
 from catalog.jobs.queue import LONG, Task
 from catalog.jobs.running import Run
 from catalog.topics import regrouping
+from catalog.topics.editing import current
+from portal.briefings import reports
 from portal.briefings.models import Item
 from portal.profiles.models import Match, Story
 
@@ -46,22 +48,13 @@ def delete(corpus: Corpus, ids: Iterable[int], bury: bool = True) -> int:
     return count
 
 
-def open_to_labels(document: Document, is_emptied: bool) -> None:
-    """Before labels that are meant to count even if they were imported before."""
-    changelog.record(document.corpus, [document.pk], affects_training=True)
-    stored = Document.objects.filter(pk=document.pk)
-    stored.update(imported_labels="")
-    if is_emptied:
-        document.labels.filter(is_yes=True).delete()
-        stored.update(is_complete=False)
-
-
 def expired(corpus: Corpus) -> QuerySet[Document]:
     """By the day of their arrival, so that neither a wrong date nor a late archive loses any."""
     if not corpus.retention:
         return Document.objects.none()
     examples = [pk for ids in corpus.profiles.values_list("examples", flat=True) for pk in ids]
     briefed = Item.objects.filter(briefing__corpus=corpus, is_removed=False)
+    events = [current(one).pk for one in corpus.events.filter(pk__in=briefed.values("event"))]
     spared = (
         Q(is_complete=True)
         | Q(labels__isnull=False)
@@ -70,7 +63,7 @@ def expired(corpus: Corpus) -> QuerySet[Document]:
         | Q(pk__in=rows.among([0, *examples]))
         | Q(pk__in=Story.examples.through.objects.values("document"))
         | Q(pk__in=briefed.exclude(document=None).values("document"))
-        | Q(report__event__in=briefed.exclude(event=None).values("event"))
+        | Q(pk__in=rows.among([0, *reports.events_by_document(events)]))
     )
     before = timezone.now() - timedelta(days=corpus.retention)
     return corpus.documents.filter(origin__created__lt=before).exclude(spared)

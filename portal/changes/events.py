@@ -1,6 +1,7 @@
 """Merging, splitting and renaming events and topics, with undo."""
 
 from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -30,7 +31,11 @@ def _take(corpus: Corpus, steps: list[editing.Step]) -> None:
     Story.objects.filter(profile__corpus=corpus).update(tracker=b"", revision=F("revision") + 1)
 
 
-def _log(user: Any, corpus: Corpus, summary: str, steps: list[editing.Step]) -> Edit:
+def _named(group: Event | Topic) -> str:
+    return (_("event %d") if isinstance(group, Event) else _("topic %d")) % group.pk
+
+
+def _log(user: Any, corpus: Corpus, summary: undo.Summary, steps: list[editing.Step]) -> Edit:
     _take(corpus, steps)
     return undo.log(corpus, user, summary, take_back, steps=steps)
 
@@ -38,8 +43,11 @@ def _log(user: Any, corpus: Corpus, summary: str, steps: list[editing.Step]) -> 
 @transaction.atomic
 def rename(user: Any, group: Event | Topic, title: str) -> Edit:
     group = _settled(group)
-    summary = _("Named %(group)s “%(title)s”") if title else _("Took the name off %(group)s")
-    summary %= {"group": group, "title": title}
+
+    def summary() -> str:
+        text = _("Named %(group)s “%(title)s”") if title else _("Took the name off %(group)s")
+        return text % {"group": _named(group), "title": title}
+
     return _log(user, group.corpus, summary, editing.rename(group, title))
 
 
@@ -62,22 +70,28 @@ def move(user: Any, source: Any, members: Collection[int] | None, target: Any = 
     if not target and chosen == everyone:
         raise ValidationError(_("To split it, leave something unticked."))
     steps = (editing.move_documents if is_event else editing.move_events)(source, chosen, target)
-    if chosen == everyone:
-        summary = _("Merged %(source)s into %(target)s")
-    elif is_event:
-        summary = ngettext(
+    summary = partial(_moved, source, target, None if chosen == everyone else len(chosen))
+    return _log(user, source.corpus, summary, steps)
+
+
+def _moved(source: Event | Topic, target: Event | Topic | None, count: int | None) -> str:
+    """Without a count, all that it held."""
+    if count is None:
+        text = _("Merged %(source)s into %(target)s")
+    elif isinstance(source, Event):
+        text = ngettext(
             "Moved %(count)d document from %(source)s to %(target)s",
             "Moved %(count)d documents from %(source)s to %(target)s",
-            len(chosen),
+            count,
         )
     else:
-        summary = ngettext(
+        text = ngettext(
             "Moved %(count)d event from %(source)s to %(target)s",
             "Moved %(count)d events from %(source)s to %(target)s",
-            len(chosen),
+            count,
         )
-    summary %= {"count": len(chosen), "source": source, "target": target or _("a new one")}
-    return _log(user, source.corpus, summary, steps)
+    names = {"source": _named(source), "target": _named(target) if target else _("a new one")}
+    return text % {"count": count, **names}
 
 
 def take_back(corpus: Corpus, steps: list[list[Any]]) -> None:

@@ -21,10 +21,12 @@ def publish(user: Any, model: Model) -> Edit:
     changelog.lock(model.corpus)
     before = published(model.corpus)
     versions.publish(model)
-    summary = _("Published version %d of the model") % model.version
-    return undo.log(
-        model.corpus, user, summary, unpublish, model=model.pk, before=before and before.pk
-    )
+
+    def summary() -> str:
+        return _("Published version %d of the model") % model.version
+
+    given = {"model": model.pk, "before": before and before.pk}
+    return undo.log(model.corpus, user, summary, unpublish, **given)
 
 
 def unpublish(corpus: Corpus, model: int, before: int | None) -> None:
@@ -49,7 +51,10 @@ def set_policy(user: Any, category: Category, **values: Any) -> Edit:
     changelog.lock(category.corpus)
     before = _policy_of(category.pk)
     _store(category.corpus, category.pk, after := before | values)
-    summary = _("Changed the filing rules of %s") % category
+
+    def summary() -> str:
+        return _("Changed the filing rules of %s") % category
+
     given = {"category": category.pk, "before": before, "after": after}
     return undo.log(category.corpus, user, summary, restore_policy, **given)
 

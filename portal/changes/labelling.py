@@ -1,6 +1,7 @@
 """An editor's yes or no on documents and categories, and marking documents complete."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -11,6 +12,7 @@ from django.utils.translation import ngettext
 from catalog.corpus import changelog
 from catalog.corpus.models import Corpus, Document
 from catalog.taxonomy.models import Category, Label
+from portal.accounts.models import User
 from portal.changes import undo
 from portal.changes.models import Edit
 
@@ -44,7 +46,7 @@ def label_all(
     completed = list(unfinished.values_list("pk", flat=True))
     unfinished.update(is_complete=True)
     changelog.record(corpus, ids, affects_training=True)
-    summary = _summary(choices, is_yes, complete)
+    summary = partial(_summary, choices, is_yes, complete)
     return undo.log(corpus, user, summary, restore, labels=labels, opened=completed)
 
 
@@ -53,13 +55,24 @@ def restore(corpus: Corpus, labels: list[dict[str, Any]], opened: list[int]) -> 
         current = Label.objects.filter(**one["pair"], is_yes=one["after"])
         if not current.exists():
             raise undo.CannotUndo(_("That label has been changed or removed since."))
-        if one["before"]:
-            current.update(**one["before"])
+        if before := one["before"]:
+            author = User.objects.filter(pk=before["user_id"]).first()  # may have been deleted
+            current.update(is_yes=before["is_yes"], user=author)
         else:
             current.delete()
     corpus.documents.filter(pk__in=opened).update(is_complete=False)
     touched = {*opened, *(one["pair"]["document_id"] for one in labels)}
     changelog.record(corpus, sorted(touched), affects_training=True)
+
+
+def open_to_labels(document: Document, is_emptied: bool) -> None:
+    """Before labels that are meant to count even if they were imported before."""
+    changelog.record(document.corpus, [document.pk], affects_training=True)
+    stored = Document.objects.filter(pk=document.pk)
+    stored.update(imported_labels="")
+    if is_emptied:
+        document.labels.filter(is_yes=True).delete()
+        stored.update(is_complete=False)
 
 
 def _summary(choices: Choices, is_yes: bool, complete: bool) -> str:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.contrib.auth import get_user_model
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 
@@ -10,6 +9,7 @@ from catalog import rows
 from catalog.corpus.models import Document
 from catalog.taxonomy.models import Filing, Label
 from catalog.taxonomy.tree import Tree
+from portal.accounts.models import User
 from portal.changes.undo import CannotUndo
 
 _LABEL = ["document", "category", "is_yes", "user"]
@@ -64,7 +64,7 @@ def take_back(
         raise CannotUndo(gettext("Some of its labels have been changed since. Undo that first."))
     _move(Label, moved, target, source)
     _move(Filing, filed, target, source)
-    users = set(get_user_model().objects.values_list("pk", flat=True))
+    users = set(User.objects.values_list("pk", flat=True))
     documents = Document.objects.filter(pk__in=rows.among(row[0] for row in dropped))
     kept = set(documents.values_list("pk", flat=True))
     labels = ((*row, user if user in users else None) for *row, user in dropped if row[0] in kept)

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
+from django.utils import translation
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
@@ -11,17 +13,22 @@ from catalog.corpus import changelog
 from catalog.corpus.models import Corpus
 from portal.changes.models import Edit
 
+Summary = Callable[[], str]  # says what was done, in the active language
+
 
 class CannotUndo(Exception):
     """Why an edit can no longer be taken back."""
 
 
 def log(
-    corpus: Corpus, user: Any, summary: str, inverse: Callable[..., None], **given: Any
+    corpus: Corpus, user: Any, summary: Summary, inverse: Callable[..., None], **given: Any
 ) -> Edit:
     """`inverse(corpus, **given)` takes the edit back, or raises `CannotUndo`."""
     function = f"{inverse.__module__}.{inverse.__name__}"
-    return corpus.edits.create(user=user, summary=summary, function=function, arguments=given)
+    wordings = {code: translation.override(code)(summary)() for code, _name in settings.LANGUAGES}
+    return corpus.edits.create(
+        user=user, summary=summary(), wordings=wordings, function=function, arguments=given
+    )
 
 
 @transaction.atomic
@@ -32,7 +39,7 @@ def undo(edit: Edit) -> None:
     import_string(edit.function)(edit.corpus, **edit.arguments)
 
 
-def join(edits: list[Edit], summary: str) -> Edit:
+def join(edits: list[Edit], summary: Summary) -> Edit:
     """One entry in the place of several."""
     steps = [(edit.function, edit.arguments) for edit in edits]
     Edit.objects.filter(pk__in=[edit.pk for edit in edits]).delete()

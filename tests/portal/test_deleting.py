@@ -9,7 +9,8 @@ from django.utils import timezone
 from catalog.corpus.models import Role
 from catalog.topics.models import Event
 from portal import pipeline
-from portal.changes import documents
+from portal.briefings import choosing
+from portal.changes import documents, events
 from portal.management.verb import check, run_job
 from portal.profiles import voting
 from tests.news import SOUP, item, labelled, overnight
@@ -78,6 +79,16 @@ def test_retention_is_off_by_default_and_spares_what_people_have_touched(desk, c
         documents.request_expiry(desk.corpus)
         assert check(run_job(documents.EXPIRE.jobs(desk.corpus.pk).get())).result == {"deleted": 3}
     assert set(desk.export()) == {"f-0", "s-0", "comet", "soup", "archive"}
+
+
+def test_retention_spares_a_briefings_event_after_it_has_been_merged(desk, editor):
+    desk.load([item("soup", "Soup", SOUP)])
+    comet, strike = (desk.document(key).report.event for key in ("comet", "strike"))
+    choosing.add(desk.corpus, editor, comet)
+    events.move(editor, comet, None, strike)
+    desk.corpus.imports.update(created=timezone.now() - timedelta(days=31))
+    desk.corpus.retention = 30
+    assert [one.key for one in documents.expired(desk.corpus)] == ["soup"]
 
 
 def exported(client, format="jsonl", **query):

@@ -1,0 +1,11 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [("changes", "0001_initial")]
+
+    operations = [
+        migrations.AddField(
+            model_name="edit", name="wordings", field=models.JSONField(default=dict)
+        ),
+    ]
