@@ -7,8 +7,10 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from django.core.management import CommandError
 
 from catalog.intake import readers
-from catalog.intake.errors import BadFile, BadRow
-from portal.management.verb import complaint
+from catalog.intake.columns import fields_of
+from catalog.intake.errors import BadRow
+from engine.text.tokens import Text
+from portal.management.verb import reading
 
 Value = TypeVar("Value")
 
@@ -25,7 +27,7 @@ def questions_in(
     """`parse` raises `BadRow` for a row that will not do."""
     found = []
     try:
-        with path.open("rb") as file:
+        with reading(path) as file:
             for line, row in readers.read(readers.read_json_lines, file, encoding):
                 place = f"{path}, line {line}"
                 if isinstance(row, BadRow):
@@ -33,8 +35,6 @@ def questions_in(
                 found.append(Question(place, row.get("id", line), parse(row)))
     except BadRow as error:
         raise CommandError(f"{place}: {error}.") from None
-    except (BadFile, OSError, LookupError) as error:
-        raise CommandError(complaint(path, error)) from None
     return found
 
 
@@ -44,3 +44,13 @@ def tested(
     """The rows to measure a method on that learns nothing: all but those of the training split."""
     rows = questions_in(path, lambda row: (row.get("split"), parse(row)), encoding)
     return [value for _, _, (split, value) in rows if str(split).lower() != "train"]
+
+
+def text_in(document: readers.Cells, name: str, otherwise: Any = None) -> Text:
+    """Under any keys that import knows. `otherwise` stands in for a missing text."""
+    columns = fields_of(tuple(document))
+    title, text = (document.get(columns.get(field, field)) for field in ("title", "text"))
+    parts = title or "", text or otherwise or ""
+    if not all(isinstance(part, str) for part in parts):
+        raise BadRow(f"the title and the text of {name} must be strings")
+    return Text(*parts)

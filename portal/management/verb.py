@@ -3,10 +3,10 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -16,9 +16,11 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from catalog.corpus.models import Corpus, SetAside
+from catalog.intake.errors import BadFile
 from catalog.jobs.models import Job, State
 from catalog.jobs.running import JobError, Watcher, finish
 from catalog.search import indexer
+from engine.options import BadSetting, Option
 from portal.pipeline import ADVANCE
 
 INTERRUPTED = 130  # the shell's status for Ctrl-C
@@ -57,8 +59,10 @@ class Verb(BaseCommand):
             super().execute(*args, **options)
         except OperationalError as error:
             raise CommandError(f"The database failed: {str(error).splitlines()[0]}.") from None
-        except JobError as error:
+        except (JobError, BadSetting) as error:
             raise CommandError(str(error)) from None
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from None
         except KeyboardInterrupt:
             self.stderr.write("Stopped. Run it again to finish the work.")
             sys.exit(INTERRUPTED)
@@ -79,9 +83,32 @@ class CorpusVerb(Verb):
         parser.add_argument("--corpus", default="main", metavar="NAME", help="default: main")
 
 
+class ActionVerb(CorpusVerb):
+    """Options may stand between the action and what it acts on."""
+
+    def create_parser(self, *args: Any, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(*args, **kwargs)
+        parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign]
+        return parser
+
+
+def given_of(known: Iterable[Option], options: dict[str, Any]) -> dict[str, Any]:
+    """Those of a method's options that were typed."""
+    return {one.name: options[one.name] for one in known if options[one.name] is not None}
+
+
 def complaint(path: Path, error: Exception) -> str:
     """One sentence that names a file and what is wrong with it."""
     return f"{path}: {getattr(error, 'strerror', error)}."
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        with path.open("rb") as file:
+            yield file
+    except (BadFile, OSError, LookupError) as error:  # the last, of an encoding
+        raise CommandError(complaint(path, error)) from None
 
 
 def corpus_named(name: str, create: bool = False) -> Corpus:

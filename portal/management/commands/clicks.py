@@ -1,12 +1,11 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management import CommandError, CommandParser
+from django.core.management import CommandParser
 
 from catalog.clicks.importing import import_log
 from catalog.clicks.models import SEVERAL
-from catalog.intake.errors import BadFile
-from portal.management.verb import CorpusVerb, complaint, corpus_named
+from portal.management.verb import CorpusVerb, corpus_named, reading
 
 
 class Command(CorpusVerb):
@@ -33,13 +32,8 @@ class Command(CorpusVerb):
         if options["clear"]:
             self.emit({"forgotten": target.searches.all().delete()[1].get("clicks.Search", 0)})
             return
-        try:
-            with file.open("rb") as log:
-                report = import_log(
-                    target, file.name, log, options["encoding"], options["distinct"]
-                )
-        except (BadFile, OSError, LookupError) as error:
-            raise CommandError(complaint(file, error)) from None
+        with reading(file) as log:
+            report = import_log(target, file.name, log, options["encoding"], options["distinct"])
         refusals = report.pop("refusals")
         self.emit({"file": str(file)} | report)
         for line, cause in refusals:

@@ -1,13 +1,13 @@
 from typing import Any
 
-from django.core.management import CommandError, CommandParser
+from django.core.management import CommandParser
 
 from catalog.clusters.making import CLUSTER
 from catalog.clusters.models import Clustering
 from catalog.clusters.outline import Outline
-from engine.cluster.settings import BadSetting, Settings, all_options
+from engine.cluster.settings import Settings, all_options
 from engine.options import add_options
-from portal.management.verb import CorpusVerb, check, corpus_named, run_job
+from portal.management.verb import CorpusVerb, check, corpus_named, given_of, run_job
 from portal.pipeline import ADVANCE
 
 
@@ -20,10 +20,7 @@ class Command(CorpusVerb):
 
     def handle(self, *args: Any, corpus: str, **options: Any) -> None:
         target = corpus_named(corpus)
-        try:
-            settings = Settings.of({option.name: options[option.name] for option in all_options()})
-        except BadSetting as error:
-            raise CommandError(str(error)) from None
+        settings = Settings.of(given_of(all_options(), options))
         check(run_job(ADVANCE.request(target.pk), advance=False))
         if target.documents.filter(duplicate_of=None).count() > settings.most:
             note = f"{settings.method} clusters a sample of {settings.most:,} documents"

@@ -1,7 +1,6 @@
 from typing import Any
 
-from django.core.exceptions import ValidationError
-from django.core.management import CommandError, CommandParser
+from django.core.management import CommandParser
 
 from catalog.corpus.models import Corpus
 from catalog.meaning import embedding, encoding
@@ -58,12 +57,9 @@ class Command(Verb):
 
     def handle(self, *args: Any, name: str, remove: bool, **options: Any) -> None:
         changes = {key: options[key] for key in SETTINGS if options[key] is not None}
-        try:
-            Corpus(**changes).clean_fields(exclude=["name"])
-            if options["meaning"]:
-                embedding.check_installed()
-        except ValidationError as error:
-            raise CommandError(" ".join(error.messages)) from None
+        Corpus(**changes).clean_fields(exclude=["name"])
+        if options["meaning"]:
+            embedding.check_installed()
         corpus = corpus_named(name, create=bool(changes) or options["meaning"] is not None)
         if remove:
             corpora.remove(corpus)

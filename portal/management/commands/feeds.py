@@ -3,7 +3,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.core.management import CommandError, CommandParser
 from django.db.models import QuerySet
 
@@ -11,9 +10,14 @@ from catalog.corpus.models import Corpus
 from catalog.feeds import following, lists
 from catalog.feeds.models import Feed
 from catalog.feeds.polling import Poller
-from catalog.intake.errors import BadFile
 from catalog.jobs.models import ACTIVE
-from portal.management.verb import CorpusVerb, check, complaint, corpus_named, run_job
+from portal.management.verb import (
+    ActionVerb,
+    check,
+    corpus_named,
+    reading,
+    run_job,
+)
 from portal.pipeline import ADVANCE
 
 ACTIONS = ("add", "import", "export", "list", "poll", "pause", "resume", "remove")
@@ -36,7 +40,7 @@ def chosen(corpus: Corpus, ids: list[str]) -> QuerySet[Feed]:
     return feeds.filter(pk__in=ids) if ids else feeds
 
 
-class Command(CorpusVerb):
+class Command(ActionVerb):
     help = "Follow feeds. `galpi serve` polls them as they fall due; `poll` does it now."
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -53,12 +57,6 @@ class Command(CorpusVerb):
         new.add_argument("--minutes", type=int, help="between polls; default: 30")
         new.add_argument("--full-text", action="store_true", help="fetch each article's page")
         new.add_argument("--categories", action="store_true", help="take the feed's as labels")
-
-    def create_parser(self, *args: Any, **kwargs: Any) -> CommandParser:
-        """Options may stand between the action and what it acts on."""
-        parser = super().create_parser(*args, **kwargs)
-        parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign]
-        return parser
 
     def handle(self, *args: Any, action: str, what: list[str], corpus: str, **options: Any) -> None:
         settings = {name: options[name] for name in OPTIONS if options[name] is not None}
@@ -83,18 +81,12 @@ class Command(CorpusVerb):
                 self.emit(row_of(feed))
 
     def add(self, corpus: str, address: str, settings: dict[str, Any]) -> None:
-        try:
-            feed, is_new = following.add(corpus_named(corpus, create=True), address, **settings)
-        except ValidationError as error:
-            raise CommandError(" ".join(error.messages)) from None
+        feed, is_new = following.add(corpus_named(corpus, create=True), address, **settings)
         self.emit(row_of(feed) | {"new": is_new})
 
     def load(self, corpus: str, name: str, settings: dict[str, Any]) -> None:
-        try:
-            with Path(name).open("rb") as file:
-                listed = lists.read(file.read(lists.MOST_BYTES + 1))
-        except BadFile as error:
-            raise CommandError(complaint(Path(name), error)) from None
+        with reading(Path(name)) as file:
+            listed = lists.read(file.read(lists.MOST_BYTES + 1))
         report = following.add_all(corpus_named(corpus, create=True), listed, **settings)
         self.emit({"file": name} | asdict(report))
 

@@ -3,12 +3,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.core.management import CommandParser
 
-from catalog.intake.columns import fields_of
 from catalog.intake.errors import BadRow
 from catalog.intake.readers import Cells
 from engine.text.lexicon import Lexicon
 from engine.text.tokens import Text
-from portal.management.questions import questions_in
+from portal.management.questions import questions_in, text_in
 from portal.management.verb import Verb, corpus_named
 
 if TYPE_CHECKING:
@@ -26,12 +25,7 @@ class Results(NamedTuple):
 def _text(result: Any, rank: int) -> Text:
     if not isinstance(result, dict):
         raise BadRow(f"result {rank} must be an object with a title or a text")
-    columns = fields_of(tuple(result))
-    parts = [result.get(columns.get(name, name)) or "" for name in ("title", "text")]
-    parts[1] = parts[1] or result.get("snippet") or ""
-    if not all(isinstance(part, str) for part in parts):
-        raise BadRow(f"the title and the text of result {rank} must be strings")
-    return Text(*parts)
+    return text_in(result, f"result {rank}", result.get("snippet"))
 
 
 def _results(row: Cells) -> Results:

@@ -2,9 +2,9 @@ import codecs
 from argparse import ArgumentTypeError
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from io import BytesIO
-from itertools import chain, groupby
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -12,16 +12,15 @@ from django.core.management import CommandError, CommandParser
 
 from catalog.corpus.models import Corpus, Refusal
 from catalog.export.formats import write_csv
-from catalog.intake import archives, sources, tables
-from catalog.intake.archives import readable_name
+from catalog.intake import archives, sources
 from catalog.intake.columns import FIELDS
 from catalog.intake.dates import ORDERS
 from catalog.intake.errors import BadFile
 from catalog.intake.importing import Options
-from catalog.intake.readers import suffix_of
 from catalog.intake.tally import OUTCOMES, REPORT
 from catalog.jobs.models import ACTIVE, Job, State
 from portal.changes.undo import CannotUndo
+from portal.management.arrivals import Arrival, arrivals
 from portal.management.verb import CorpusVerb, check, complaint, corpus_named, run_job
 from portal.pipeline import IMPORT, start_import
 
@@ -39,47 +38,6 @@ def assignment(text: str) -> tuple[str, str]:
     if not equals or field not in FIELDS:
         raise ArgumentTypeError(f"give FIELD=COLUMN, where FIELD is one of {', '.join(FIELDS)}")
     return field, column
-
-
-@dataclass
-class Arrival:
-    """What becomes one import: a file, a folder, or the documents named one after another."""
-
-    name: str
-    shown: str  # as it was typed
-    files: list[tuple[str, Path]]  # each with its path within the import
-    is_bundle: bool = True
-
-
-def folder(path: Path) -> Arrival:
-    name = readable_name(path.resolve().name) or "root"
-    found = (file.relative_to(path) for file in sorted(path.rglob("*")) if file.is_file())
-    visible = [file for file in found if not archives.is_junk(file.parts)]
-    if not visible:
-        raise CommandError(f"{path}: the folder holds no files.")
-    paths = ("/".join([name, *map(readable_name, file.parts)]) for file in visible)
-    files = [(inner, path / file) for inner, file in zip(paths, visible, strict=True)]
-    return Arrival(name, readable_name(str(path)), files)
-
-
-def stands_alone(path: Path) -> bool:
-    return (
-        path.is_dir() or archives.is_archive(path.name) or suffix_of(path.name) in tables.SUFFIXES
-    )
-
-
-def arrivals(paths: list[Path]) -> Iterator[Arrival]:
-    for are_alone, group in groupby(paths, stands_alone):
-        files = [(readable_name(path.name), path) for path in group]
-        if files[1:] and not are_alone:
-            name = archives.bundle_name([name for name, _ in files])
-            yield Arrival(name, name, files)
-            continue
-        for name, path in files:
-            shown = readable_name(str(path))
-            if not are_alone:  # its folder tells it from its namesakes
-                name = f"{readable_name(path.resolve().parent.name)}/{name}".lstrip("/")
-            yield folder(path) if path.is_dir() else Arrival(name, shown, [(name, path)], False)
 
 
 class Command(CorpusVerb):
@@ -111,8 +69,8 @@ class Command(CorpusVerb):
         if not paths:
             return self.undo(corpus_named(corpus), options["undo"])
         self.is_clean, self.origins = True, list[int]()
-        for path in (path for path in paths if not path.exists()):
-            raise CommandError(f"{path}: there is no such file or folder.")
+        if absent := [path for path in paths if not path.exists()]:
+            raise CommandError(f"{absent[0]}: there is no such file or folder.")
         if options["report"] and options["report"].resolve() in map(Path.resolve, paths):
             raise CommandError(f"{options['report']}: the report would overwrite what is imported.")
         settings = {one.name: options[one.name] for one in fields(Options)}

@@ -3,21 +3,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from django.core.exceptions import ValidationError
-from django.core.management import CommandError, CommandParser
+from django.core.management import CommandParser
 
 from catalog.corpus.models import Corpus
-from catalog.intake.columns import fields_of
 from catalog.intake.errors import BadRow
 from catalog.intake.readers import Cells
-from catalog.jobs.running import JobError
 from catalog.meaning import encoding
 from catalog.meaning.embedding import check_installed
 from catalog.rows import chunked
 from catalog.search.linking import links_of, recent_tokens
 from engine.text.lexicon import Lexicon
 from engine.text.tokens import Text
-from portal.management.questions import questions_in
+from portal.management.questions import questions_in, text_in
 from portal.management.verb import Verb, corpus_named
 
 if TYPE_CHECKING:
@@ -28,13 +25,10 @@ def _document(row: Cells, side: str) -> Text:
     given = {"text": row[side]} if isinstance(row.get(side), str) else row.get(side)
     if not isinstance(given, dict):
         raise BadRow(f'it needs "{side}", a document with a title or a text')
-    columns = fields_of(tuple(given))
-    parts = [given.get(columns.get(name, name)) or "" for name in ("title", "text")]
-    if not all(isinstance(part, str) for part in parts):
-        raise BadRow(f'the title and the text of "{side}" must be strings')
-    if not "".join(parts).strip():
+    text = text_in(given, f'"{side}"')
+    if not (text.title + text.text).strip():
         raise BadRow(f'"{side}" has neither a title nor a text')
-    return Text(*parts)
+    return text
 
 
 def pair_of(row: Cells) -> tuple[Text, Text]:
@@ -54,10 +48,7 @@ def judge(
     batches = chunked(text for pair in pairs for text in pair)
     tokens = [one for batch in batches for one in analyser(batch)]
     others = recent_tokens(corpus) if corpus else []
-    try:
-        return links_of(pairs, list(zip(tokens[::2], tokens[1::2], strict=True)), others, meaning)
-    except JobError as error:
-        raise CommandError(str(error)) from None
+    return links_of(pairs, list(zip(tokens[::2], tokens[1::2], strict=True)), others, meaning)
 
 
 class Command(Verb):
@@ -76,10 +67,7 @@ class Command(Verb):
         self, *args: Any, file: Path, corpus: str | None, meaning: bool | None, **options: Any
     ) -> None:
         if meaning:
-            try:
-                check_installed()
-            except ValidationError as error:
-                raise CommandError(error.messages[0]) from None
+            check_installed()
         lender, pairs = corpus_named(corpus) if corpus else None, questions_in(file, pair_of)
         links = judge([pair.value for pair in pairs], lender, meaning)
         for pair, link in zip(pairs, links, strict=True):

@@ -11,7 +11,7 @@ from catalog.intake.readers import Cells
 from catalog.search import abroad, textbook
 from catalog.search.finding import Finder
 from catalog.search.index import Index
-from engine.classify.settings import PRESETS, BadSetting, Settings, all_options
+from engine.classify.settings import PRESETS, Settings, all_options
 from engine.options import add_options
 from engine.search.expansion import expansion
 from engine.search.query import Added, QueryError
@@ -107,10 +107,7 @@ class Command(CorpusVerb):
     ) -> None:
         if ranking and (ranking.fusion or str(ranking) in (FEEDBACK, BM25) or "weighting" in given):
             raise CommandError("--preset textbook takes one weighting: SMART letters, or tfidf.")
-        try:
-            recipe = Settings.of({"preset": "textbook", **given}).recipe
-        except BadSetting as error:
-            raise CommandError(str(error)) from None
+        recipe = Settings.of({"preset": "textbook", **given}).recipe
         rank = textbook.ranker(corpus, str(ranking or recipe.weighting), recipe.idf)
         for _, name, text in queries:
             found = rank(text, limit)

@@ -13,11 +13,11 @@ from catalog.intake.errors import BadFile
 from catalog.intake.taxonomies import read_taxonomy
 from catalog.taxonomy.tree import Tree
 from portal.changes import categories, category_edits
-from portal.management.verb import CorpusVerb, corpus_named, run_job
+from portal.management.verb import ActionVerb, corpus_named, run_job
 from portal.pipeline import ADVANCE
 
 
-class Command(CorpusVerb):
+class Command(ActionVerb):
     help = "Import or export the category tree."
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -27,12 +27,6 @@ class Command(CorpusVerb):
         parser.add_argument("--dry-run", action="store_true", help="report, and change nothing")
         parser.add_argument("--encoding", help="of a CSV file; default: detected")
         parser.add_argument("--format", choices=FORMATS, default="csv", help="of an export")
-
-    def create_parser(self, *args: Any, **kwargs: Any) -> CommandParser:
-        """Options may stand between the action and the file."""
-        parser = super().create_parser(*args, **kwargs)
-        parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign]
-        return parser
 
     def handle(
         self, *args: Any, action: str, corpus: str, file: Path | None, **options: Any

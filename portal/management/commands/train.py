@@ -1,13 +1,19 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management import CommandError, CommandParser
+from django.core.management import CommandParser
 
 from catalog.filing import thesaurus
-from catalog.intake.errors import BadFile
-from engine.classify.settings import BadSetting, Settings, all_options
+from engine.classify.settings import Settings, all_options
 from engine.options import add_options
-from portal.management.verb import CorpusVerb, check, complaint, corpus_named, run_job
+from portal.management.verb import (
+    CorpusVerb,
+    check,
+    corpus_named,
+    given_of,
+    reading,
+    run_job,
+)
 from portal.pipeline import TRAIN
 
 
@@ -23,13 +29,8 @@ class Command(CorpusVerb):
 
     def handle(self, *args: Any, corpus: str, **options: Any) -> None:
         target, path = corpus_named(corpus), options["thesaurus"]
-        try:
-            settings = Settings.of({option.name: options[option.name] for option in all_options()})
-            if path:
-                with path.open("rb") as file:
-                    thesaurus.store(target, path.name, file)
-        except BadSetting as error:
-            raise CommandError(str(error)) from None
-        except (BadFile, OSError) as error:
-            raise CommandError(complaint(path, error)) from None
+        settings = Settings.of(given_of(all_options(), options))
+        if path:
+            with reading(path) as file:
+                thesaurus.store(target, path.name, file)
         self.emit(check(run_job(TRAIN.request(target.pk, options=settings.options()))).result)

@@ -10,15 +10,14 @@ from django.core.management import CommandError
 
 from catalog.export.rows import id_of
 from catalog.filing import thesaurus
-from catalog.intake.errors import BadFile
 from catalog.intake.records import Record
 from catalog.taxonomy.tree import name_key, split_path
 from engine.classify.examples import CannotTrain
-from engine.classify.settings import BadSetting, Settings, all_options
+from engine.classify.settings import Settings, all_options
 from engine.evaluate.splits import CannotEvaluate, side_of, split
 from engine.options import add_options
 from portal.management.evaluation.source import Source
-from portal.management.verb import complaint
+from portal.management.verb import given_of, reading
 
 if TYPE_CHECKING:
     from engine.evaluate.labelled import Labelled
@@ -41,13 +40,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def evaluate(source: Source, options: dict[str, Any]) -> dict[str, Any]:
     from engine.evaluate.categories import measure
 
-    given = {one.name: options[one.name] for one in all_options() if options[one.name] is not None}
-    try:
-        settings = Settings.of(
-            ({"labels": source.corpus.labelling} if source.corpus else {}) | given
-        )
-    except BadSetting as error:
-        raise CommandError(str(error)) from None
+    lent = {"labels": source.corpus.labelling} if source.corpus else {}
+    settings = Settings.of(lent | given_of(all_options(), options))
     codes, labelled = _thesaurus(source, options["thesaurus"]), _labelled(source)
     try:
         whole = split(labelled.examples, [case.side for case in labelled.cases], options["seed"])
@@ -59,11 +53,8 @@ def evaluate(source: Source, options: dict[str, Any]) -> dict[str, Any]:
 def _thesaurus(source: Source, path: Path | None) -> dict[str, list[str]] | None:
     if not path:
         return thesaurus.of(source.corpus) if source.corpus else None
-    try:
-        with path.open("rb") as file:
-            return thesaurus.read(path.name, file, source.lexicon)
-    except (BadFile, OSError) as error:
-        raise CommandError(complaint(path, error)) from None
+    with reading(path) as file:
+        return thesaurus.read(path.name, file, source.lexicon)
 
 
 def _has_labels(record: Record) -> bool:

@@ -3,15 +3,13 @@
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING, Any
 
-from django.core.management import CommandError
-
 from catalog.intake.records import Record
 from engine.cluster.items import Item
-from engine.cluster.settings import MOST_CLUSTERS, BadSetting, Settings, all_options
-from engine.evaluate.splits import side_of
+from engine.cluster.settings import MOST_CLUSTERS, Settings, all_options
 from engine.options import add_options
 from portal.management.evaluation.replay import in_order
-from portal.management.evaluation.source import BATCH, Source
+from portal.management.evaluation.source import BATCH, Source, group_of, is_tested
+from portal.management.verb import given_of
 
 if TYPE_CHECKING:
     from engine.arrays import Ints
@@ -25,11 +23,8 @@ def evaluate(source: Source, options: dict[str, Any]) -> dict[str, Any]:
     from engine.evaluate.clusters import compare
     from engine.evaluate.labelled import first_copies
 
-    given = {one.name: options[one.name] for one in all_options()}
-    try:
-        settings = Settings.of(given)
-    except BadSetting as error:
-        raise CommandError(str(error)) from None
+    given = given_of(all_options(), options)
+    settings = Settings.of(given)
     records, days = in_order(source.records())
     items, classes = _items(source, records, days), _classes(records)
     firsts, scored, gold = first_copies([i.tokens for i in items]), [*classes], [*classes.values()]
@@ -71,12 +66,9 @@ def _items(source: Source, records: list[Record], days: list[float]) -> list[Ite
 
 def _classes(records: list[Record]) -> dict[int, str]:
     """By place, for the documents that have one and are not for training."""
-    columns = [record.fields["metadata"] for record in records]
-    groups = {
-        at: one["group"] for at, one in enumerate(columns) if one.get("group") not in (None, "")
-    }
+    groups = {at: group for at, group in enumerate(map(group_of, records)) if group}
     groups = groups or {at: one.categories[0] for at, one in enumerate(records) if one.categories}
-    return {at: str(name) for at, name in groups.items() if side_of(columns[at]) != "train"}
+    return {at: name for at, name in groups.items() if is_tested(records[at])}
 
 
 def _clustered(

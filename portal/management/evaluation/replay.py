@@ -13,9 +13,8 @@ from catalog.intake.records import Record
 from catalog.rows import CHUNK
 from catalog.topics.regrouping import settings_of
 from engine.evaluate.grouping import bcubed
-from engine.evaluate.splits import side_of
 from portal.management.evaluation.categories import count
-from portal.management.evaluation.source import Source
+from portal.management.evaluation.source import Source, group_of, is_tested
 
 if TYPE_CHECKING:
     from engine.topics.archive import Archive
@@ -61,9 +60,8 @@ def replay(source: Source, options: dict[str, Any]) -> Replay:
     if not 0 <= corpus.threshold <= 1:
         raise CommandError("--threshold must lie between 0 and 1.")
     records, days = in_order(source.records())
-    columns = [record.fields["metadata"] for record in records]
-    gold = [None if one.get("group") in (None, "") else str(one["group"]) for one in columns]
-    scored = [at for at, one in enumerate(columns) if gold[at] and side_of(one) != "train"]
+    gold = list(map(group_of, records))
+    scored = [at for at, record in enumerate(records) if gold[at] and is_tested(record)]
     if not scored:
         raise BadFile("it needs a group column, filled in for some documents not for training")
     size = min(options["batch"], CHUNK)

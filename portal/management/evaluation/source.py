@@ -7,8 +7,6 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from django.core.management import CommandError
-
 from catalog.corpus.models import Corpus
 from catalog.intake import readers, tables
 from catalog.intake.columns import fields_of
@@ -16,9 +14,10 @@ from catalog.intake.dates import Dates
 from catalog.intake.errors import BadFile, BadRow
 from catalog.intake.records import Record, record_of
 from catalog.taxonomy.tree import Tree
+from engine.evaluate.splits import side_of
 from engine.text.lexicon import Lexicon
 from engine.text.tokens import Text, Tokens
-from portal.management.verb import complaint
+from portal.management.verb import reading
 
 BATCH = 2000  # documents analysed at once, which bounds the memory that takes
 
@@ -44,11 +43,8 @@ class Source:
         self.lexicon = self.corpus.lexicon if self.corpus else Lexicon()
 
     def rows(self) -> readers.Rows:
-        try:
-            with self.path.open("rb") as file:
-                yield from tables.read(self.path.name, file, self.encoding)
-        except (OSError, LookupError) as error:
-            raise CommandError(complaint(self.path, error)) from None
+        with reading(self.path) as file:
+            yield from tables.read(self.path.name, file, self.encoding)
 
     def records(self) -> list[Record]:
         """In the file's order. Of rows with one id the last counts. Raises `BadFile`."""
@@ -84,3 +80,12 @@ class Source:
         texts = [Text(*(record.fields.get(part, "") for part in parts)) for record in records]
         batches = (texts[at : at + BATCH] for at in range(0, len(texts), BATCH))
         return [tokens for batch in batches for tokens in analyser_for(self.lexicon)(batch)]
+
+
+def group_of(record: Record) -> str | None:
+    group = record.fields["metadata"].get("group")
+    return None if group in (None, "") else str(group)
+
+
+def is_tested(record: Record) -> bool:
+    return side_of(record.fields["metadata"]) != "train"

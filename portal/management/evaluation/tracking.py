@@ -8,7 +8,7 @@ from django.core.management import CommandParser
 from catalog.intake.errors import BadFile
 from catalog.rows import CHUNK
 from portal.management.evaluation.replay import in_order
-from portal.management.evaluation.source import Source
+from portal.management.evaluation.source import Source, group_of, is_tested
 from portal.profiles.models import MOST_EXAMPLES
 
 
@@ -25,13 +25,10 @@ def add_arguments(parser: CommandParser) -> None:
 
 def evaluate(source: Source, options: dict[str, Any]) -> dict[str, Any]:
     from engine.evaluate.det import cost, det_svg, minimum_cost
-    from engine.evaluate.splits import side_of
     from engine.evaluate.tracking import Task
 
     records, days = in_order(source.records())
-    columns = [record.fields["metadata"] for record in records]
-    groups = [None if side_of(one) == "train" else one.get("group") for one in columns]
-    labels = [None if group in (None, "") else str(group) for group in groups]
+    labels = [group_of(record) if is_tested(record) else None for record in records]
     examples = options["examples"]
     task = Task.of(source.tokens(records), days, labels, examples, CHUNK)
     if not len(task.examples):
