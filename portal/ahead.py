@@ -76,7 +76,7 @@ def _has_workers() -> bool:
 
 def offer(corpus: Corpus, cursor: Cursor) -> None:
     """Add the lots that the cursor will come to."""
-    if cursor.backlog <= LOT or not _has_workers():
+    if cursor.backlog <= LOT:
         return
     lanes, version = ANALYSE.jobs(corpus.pk).values_list("lane", flat=True), corpus.lexicon.version
 
@@ -84,7 +84,9 @@ def offer(corpus: Corpus, cursor: Cursor) -> None:
         offered = set(map(int, lanes.all()))
         return [lot for lot in _coming(cursor) if lot not in offered]
 
-    if (lots := missing()) and any(_is_slow(corpus, lot) for lot in {lots[0], lots[-1]}):
+    lots = missing()
+    # The broker is asked last, so that most imports never wait for it.
+    if lots and any(_is_slow(corpus, lot) for lot in {lots[0], lots[-1]}) and _has_workers():
         with transaction.atomic():
             changelog.lock(corpus)
             for lot in missing():

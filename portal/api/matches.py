@@ -57,11 +57,11 @@ def list_matches(request: Call, profile: Number, paging: Query[Paging]) -> Any:
 
 @router.get("/profiles/{profile}/votes", auth=READER, response=Page[Vote])
 def list_votes(request: Call, profile: Number, paging: Query[Paging]) -> Any:
-    votes, words = visible(request, profile).votes, {v: k for k, v in voting.VERDICTS.items()}
+    votes = visible(request, profile).votes
     named = votes.annotate(key=F("document__key"), is_number=F("document__key_is_number"))
     found, cursor = paging.ordered(request, named, "pk")
     items = [
-        {"document": id_of(vote.key, vote.is_number), "verdict": words[vote.is_relevant]}
+        {"document": id_of(vote.key, vote.is_number), "verdict": voting.WORDS[vote.is_relevant]}
         for vote in found
     ]
     return {"items": items, "next": cursor}

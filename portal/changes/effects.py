@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import chain
 
 from catalog.rows import among
 from catalog.taxonomy.draft import Draft
@@ -54,7 +53,7 @@ def effects_of(draft: Draft) -> Effects:
     touched = tree.with_descendants(named)
     labels = Label.objects.filter(category__in=among(touched))
     filings = Filing.objects.filter(category__in=among(touched), is_filed=True)
-    profiles = tree.corpus.profiles.values_list("subjects", "categories")
+    profiles = tree.corpus.profiles.named_categories()
     return Effects(
         added=[path for pk, path in paths.items() if pk not in tree.paths],
         renamed=[(tree.paths[pk], paths[pk]) for pk in renamed],
@@ -74,7 +73,5 @@ def effects_of(draft: Draft) -> Effects:
         .values("document")
         .union(filings.values("document"))
         .count(),
-        profiles=sum(
-            not touched.isdisjoint(chain(ids, *named.values())) for ids, named in profiles
-        ),
+        profiles=sum(not touched.isdisjoint(ids) for ids in profiles),
     )

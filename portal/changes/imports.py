@@ -57,8 +57,7 @@ def take_back(run: Run, origin: Import) -> None:
 def _delete_unused(origin: Import) -> int:
     """The categories that it created, unless someone has used or described them since."""
     corpus = origin.corpus
-    profiles = corpus.profiles.values_list("subjects", "categories")
-    wanted = {pk for ids, named in profiles for some in (ids, *named.values()) for pk in some}
+    wanted = set[int]().union(*corpus.profiles.named_categories())
     for links, target in corpus.categories.values_list("see_also", "merged_into"):
         wanted |= {*links, target}
     bare = Q(labels=None, policy=None, merged_into=None, description="", code="", uri="")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from catalog import rows
+from catalog.corpus.batch import Batch
 from catalog.corpus.models import Document
 from engine.text.tokens import Tokens
 from portal.profiles.models import Match, Reason
@@ -16,8 +17,6 @@ class Refused(Exception):
 
 
 class Known(NamedTuple):
-    """A batch's entry has the same."""
-
     id: int
     duplicate_of: int | None
     day: float
@@ -42,6 +41,10 @@ class Delivery(NamedTuple):
     rank: float = 0
     score: float | None = None
     is_learned: bool = False
+
+
+def known_in(batch: Batch) -> dict[int, Known]:
+    return {e.id: Known(e.id, e.duplicate_of, e.day, e.tokens) for e in batch.entries}
 
 
 def read(ids: Iterable[int]) -> dict[int, Known]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
 
 from catalog import rows
 from catalog.corpus import order
@@ -10,7 +9,7 @@ from catalog.corpus.batch import Batch
 from catalog.search.finding import Finder
 from portal.profiles import learning
 from portal.profiles.criteria import Criteria
-from portal.profiles.deliveries import Delivery, Known, Score, decide, deliver
+from portal.profiles.deliveries import Delivery, Known, Score, decide, deliver, known_in
 from portal.profiles.learning import Learner, Pair
 from portal.profiles.models import Learned, Match, Profile, Reason
 from portal.profiles.tracking import chosen, track_stories
@@ -31,15 +30,14 @@ def match_profiles(batch: Batch) -> None:
     of_stories = track_stories(batch, is_new)
     if not seen:
         return
-    documents = {e.id: Known(e.id, e.duplicate_of, e.day, e.tokens) for e in batch.entries}
+    documents = known_in(batch)
     profiles = list(active.exclude(**_WITHOUT_CRITERIA))
-    finder = cache(lambda: Finder.of_batch(batch))
-    criteria = {profile.pk: Criteria(profile, finder()) for profile in profiles}
+    criteria = _criteria(profiles, Finder.of_batch(batch)) if profiles else {}
     asked = {
         (profile, pk)
         for profile, one in criteria.items()
         if one.asked
-        for pk in finder().reader.ids(one.asked)
+        for pk in one.finder.reader.ids(one.asked)
     }
     scores = _scores(batch, documents, asked)
     place = {pk: at for at, pk in enumerate(documents)}
@@ -52,11 +50,15 @@ def match_profiles(batch: Batch) -> None:
         if any(one.profile in criteria and one.document not in documents for one in stories):
             # A merge has brought older reports.
             past = Finder.of_stored(batch.corpus, {one.document for one in stories})
-            stories = _admitted(stories, {one.pk: Criteria(one, past) for one in profiles})
+            stories = _admitted(stories, _criteria(profiles, past))
         _withdraw_lapsed(batch, [*due, *stories], is_new, lambda some: _admitted(some, criteria))
         deliver([*stories, *due])
 
     batch.writes.append(write)
+
+
+def _criteria(profiles: list[Profile], finder: Finder) -> dict[int, Criteria]:
+    return {profile.pk: Criteria(profile, finder) for profile in profiles}
 
 
 def _scores(batch: Batch, documents: Mapping[int, Known], asked: set[Pair]) -> dict[Pair, Score]:

@@ -21,6 +21,11 @@ class Profiles(models.QuerySet["Profile"]):
         shared = Profile.shared_with.through.objects.filter(user__in=[user.pk])
         return self.filter(Q(user__in=[user.pk]) | Q(pk__in=shared.values("profile")))
 
+    def named_categories(self) -> list[set[int]]:
+        """Of each profile: its subjects, and those in its queries."""
+        found = self.values_list("subjects", "categories")
+        return [set(subjects).union(*named.values()) for subjects, named in found]
+
 
 class Profile(models.Model):
     """A reader's standing interest. Only its owner changes it."""

@@ -11,7 +11,7 @@ from catalog.corpus.batch import Batch
 from catalog.corpus.models import Document
 from catalog.topics.models import Event, Report
 from portal.profiles import stories
-from portal.profiles.deliveries import Delivery, Known
+from portal.profiles.deliveries import Delivery, known_in
 from portal.profiles.models import Story, Vote
 
 
@@ -29,7 +29,7 @@ def track_stories(batch: Batch, is_new: bool) -> Callable[[], list[Delivery]]:
         return list
     from engine.filtering.tracker import Tracker
 
-    fresh = {e.id: Known(e.id, e.duplicate_of, e.day, e.tokens) for e in batch.entries}
+    fresh = known_in(batch)
     documents, background = list(fresh.values()), stories.background_of(batch.corpus)
     vectors = background.learn([one.tokens for one in documents], [one.day for one in documents])
     outdated = {profile for profile, _ in chosen(batch.ids)}

@@ -16,27 +16,24 @@ from engine.search.query import QueryError
 from portal.profiles import editing, following, stories
 from portal.profiles.deliveries import Refused
 from portal.profiles.models import MOST_EXAMPLES, Profile
-from portal.profiles.voting import VERDICTS
+from portal.profiles.voting import VERDICTS, WORDS
 
 FORMAT = 1
 LARGEST = 20_000_000  # bytes
 _TEXTS = ("name", "description", "query", "exclusions")
 _LISTS = ("sources", "languages", "categories", "examples", "story")
 _MAPS = ("pinned", "struck", "votes", "follows")
+_AS_THEY_ARE = (*_TEXTS, "sources", "languages", "options", "pinned", "struck")
 
 
 def dump(profile: Profile) -> bytes:
     tree, documents = Tree(profile.corpus), profile.corpus.documents
-    names = {value: name for name, value in VERDICTS.items()}
     votes = profile.votes.order_by("pk").values_list("document__key", "is_relevant")
     examples = documents.filter(pk__in=profile.examples).order_by("pk")
-    content = {"galpi_profile": FORMAT} | {
-        name: getattr(profile, name)
-        for name in (*_TEXTS, "sources", "languages", "options", "pinned", "struck")
-    }
+    content = {"galpi_profile": FORMAT} | {name: getattr(profile, name) for name in _AS_THEY_ARE}
     content["categories"] = [tree.paths[pk] for pk in map(tree.current, profile.subjects) if pk]
     content["examples"] = list(examples.values_list("key", flat=True))
-    content["votes"] = {key: names[verdict] for key, verdict in votes}
+    content["votes"] = {key: WORDS[verdict] for key, verdict in votes}
     if story := profile.followed:
         content["story"] = list(story.examples.order_by("pk").values_list("key", flat=True))
         group = stories.followed(story)
@@ -58,8 +55,7 @@ def load(corpus: Corpus, user: Any, file: bytes) -> tuple[Profile, list[str]]:
     for chunk in rows.chunked(keys):
         ids |= dict(corpus.documents.filter(key__in=chunk).values_list("key", "pk"))
     categories = {path: tree.find(path) for path in content["categories"]}
-    plain = (*_TEXTS, "sources", "languages", "options", "pinned", "struck")
-    profile = Profile(corpus=corpus, user=user, **{name: content[name] for name in plain})
+    profile = Profile(corpus=corpus, user=user, **{name: content[name] for name in _AS_THEY_ARE})
     profile.subjects = [one.pk for one in categories.values() if one]
     profile.examples = [ids[key] for key in content["examples"] if key in ids]
     votes = [(ids[key], VERDICTS[said]) for key, said in content["votes"].items() if key in ids]

@@ -3,7 +3,6 @@
 from contextlib import nullcontext
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from catalog.corpus import changelog
@@ -15,6 +14,7 @@ from portal.profiles.deliveries import Delivery, Refused, deliver
 from portal.profiles.models import LOOSE, Profile, Reason
 
 VERDICTS = {"yes": True, "no": False, "unsure": None}
+WORDS = {is_relevant: word for word, is_relevant in VERDICTS.items()}
 
 
 def vote(
@@ -43,5 +43,5 @@ def vote(
             deliver(chosen)
             own.update(is_read=True, is_loose=False)
         else:
-            own.filter(Q(score__lt=LOOSE)).update(is_loose=True)
+            own.filter(score__lt=LOOSE).update(is_loose=True)
     editing.relearn(profile)
