@@ -3,13 +3,13 @@
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from catalog.intake.adopting import Adoption
 from catalog.intake.concepts import Problem, Vocabulary
-from catalog.taxonomy.draft import Draft, Node
+from catalog.taxonomy.draft import Draft
 from portal.changes.categories import Change
-from portal.changes.undo import Summary
+from portal.changes.undo import Summary, phrase
 
 
 def _path(draft: Draft, pk: int) -> str:
@@ -22,19 +22,9 @@ def add(name: str, parent: int | None = None, **values: Any) -> Change:
     def change(draft: Draft) -> Summary:
         above = f"{_path(draft, parent)}/" if parent else ""
         draft.edit(draft.add(name), parent=parent, **values)
-        return lambda: _("Added the category %s") % (above + name)
+        return phrase(_("Added the category %s"), above + name)
 
     return change
-
-
-def _edited(old: Node, new: Node, has_values: bool) -> str:
-    if new.is_retired != old.is_retired:
-        return _("Retired %(old)s") if new.is_retired else _("Brought back %(old)s")
-    if new.parent != old.parent:
-        return _("Moved %(old)s to %(new)s")
-    if new.name != old.name:
-        return _("Renamed %(old)s to %(new)s")
-    return _("Changed %(old)s") if has_values else _("Reordered %(old)s")
 
 
 def edit(pk: int, **values: Any) -> Change:
@@ -49,7 +39,15 @@ def edit(pk: int, **values: Any) -> Change:
             draft.move(pk, parent, ahead_of)
         draft.edit(pk, **given)
         paths, new = {"old": path, "new": draft.paths()[pk]}, draft.nodes[pk]
-        return lambda: _edited(old, new, bool(given)) % paths
+        if new.is_retired != old.is_retired:
+            return phrase(
+                _("Retired %(old)s") if new.is_retired else _("Brought back %(old)s"), paths
+            )
+        if new.parent != old.parent:
+            return phrase(_("Moved %(old)s to %(new)s"), paths)
+        if new.name != old.name:
+            return phrase(_("Renamed %(old)s to %(new)s"), paths)
+        return phrase(_("Changed %(old)s") if given else _("Reordered %(old)s"), paths)
 
     return change
 
@@ -58,7 +56,7 @@ def merge(pk: int, target: int) -> Change:
     def change(draft: Draft) -> Summary:
         paths = {"old": _path(draft, pk), "new": _path(draft, target)}
         draft.merge(pk, target)
-        return lambda: _("Merged %(old)s into %(new)s") % paths
+        return phrase(_("Merged %(old)s into %(new)s"), paths)
 
     return change
 
@@ -68,6 +66,6 @@ def adopt(name: str, vocabulary: Vocabulary, problems: list[Problem]) -> Change:
 
     def change(draft: Draft) -> Summary:
         problems[:] = Adoption(draft, vocabulary).run()
-        return lambda: _("Imported the categories in %s") % name
+        return phrase(_("Imported the categories in %s"), name)
 
     return change

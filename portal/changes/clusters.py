@@ -5,7 +5,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.text import Truncator
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from catalog.clusters import scopes
 from catalog.clusters.making import CLUSTER
@@ -30,14 +30,13 @@ def amend(user: Any, cluster: Cluster, **values: Any) -> Edit | None:
     if cluster.clustering.kind == Kind.PART:
         return None
     names = {"old": cluster, "new": values.get("given_name") or cluster.found_name}
-
-    def summary() -> str:
-        if "is_dismissed" in values:
-            return _("Dismissed the proposal “%(old)s”") % names
-        return _("Renamed the cluster “%(old)s” to “%(new)s”") % names
-
+    text = (
+        _("Dismissed the proposal “%(old)s”")
+        if "is_dismissed" in values
+        else _("Renamed the cluster “%(old)s” to “%(new)s”")
+    )
     given = {"number": cluster.number, "before": before, "after": values}
-    return undo.log(corpus, user, summary, restore, **given)
+    return undo.log(corpus, user, undo.phrase(text, names), restore, **given)
 
 
 def restore(corpus: Corpus, number: int, before: dict[str, Any], after: dict[str, Any]) -> None:
@@ -54,14 +53,13 @@ def pair(user: Any, documents: list[Document], is_together: bool) -> Edit:
     set_pairing(corpus, ids, is_together)
     _check_pairings(corpus)
     names = {"a": Truncator(str(first)).chars(50), "b": Truncator(str(second)).chars(50)}
-
-    def summary() -> str:
-        if is_together:
-            return _("Clusters keep “%(a)s” and “%(b)s” together") % names
-        return _("Clusters keep “%(a)s” and “%(b)s” apart") % names
-
+    text = (
+        _("Clusters keep “%(a)s” and “%(b)s” together")
+        if is_together
+        else _("Clusters keep “%(a)s” and “%(b)s” apart")
+    )
     given = {"ids": ids, "before": before, "after": is_together}
-    return undo.log(corpus, user, summary, restore_pairing, **given)
+    return undo.log(corpus, user, undo.phrase(text, names), restore_pairing, **given)
 
 
 def restore_pairing(corpus: Corpus, ids: dict[str, int], before: bool | None, after: bool) -> None:
@@ -83,7 +81,8 @@ def _check_pairings(corpus: Corpus) -> None:
         if b in company.get(a, ()):
             names = {"a": corpus.documents.get(pk=a), "b": corpus.documents.get(pk=b)}
             text = _("“%(a)s” and “%(b)s” would belong both together, through others, and apart.")
-            raise ValidationError(text % names + " " + _("Undo one of those under History first."))
+            advice = _("Undo one of those under History first.")
+            raise ValidationError(f"{text % names} {advice}")
 
 
 def set_pairing(corpus: Corpus, ids: dict[str, int], is_together: bool | None) -> None:
@@ -105,5 +104,5 @@ def make_category(
     category = tree.categories[max(tree.categories)]
     if examples:
         edits.append(labelling.label_all(user, corpus, {one: [category] for one in examples}, True))
-    path, made = tree.paths[category.pk], list(filter(None, edits))
-    return category.pk, undo.join(made, lambda: _("Made the category %s from a cluster") % path)
+    summary = undo.phrase(_("Made the category %s from a cluster"), tree.paths[category.pk])
+    return category.pk, undo.join(list(filter(None, edits)), summary)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from catalog.corpus import changelog
 from catalog.corpus.models import Corpus, Document
@@ -28,10 +28,7 @@ def save(corpus: Corpus) -> None:
 @transaction.atomic
 def set_breadth(user: Any, corpus: Corpus, breadth: int) -> Edit:
     Corpus.objects.filter(pk=corpus.pk).update(breadth=breadth)
-
-    def summary() -> str:
-        return _("Set events and topics to “%s”") % Corpus.Breadth(breadth).label
-
+    summary = undo.phrase(_("Set events and topics to “%s”"), Corpus.Breadth(breadth).label)
     return undo.log(corpus, user, summary, restore_breadth, before=corpus.breadth, after=breadth)
 
 

@@ -1,14 +1,13 @@
 """Merging, splitting and renaming events and topics, with undo."""
 
 from collections.abc import Collection
-from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
 
 from catalog.corpus import changelog
 from catalog.corpus.models import Corpus
@@ -31,8 +30,8 @@ def _take(corpus: Corpus, steps: list[editing.Step]) -> None:
     Story.objects.filter(profile__corpus=corpus).update(tracker=b"", revision=F("revision") + 1)
 
 
-def _named(group: Event | Topic) -> str:
-    return (_("event %d") if isinstance(group, Event) else _("topic %d")) % group.pk
+def _named(group: Event | Topic) -> undo.Summary:
+    return undo.phrase(_("event %d") if isinstance(group, Event) else _("topic %d"), group.pk)
 
 
 def _log(user: Any, corpus: Corpus, summary: undo.Summary, steps: list[editing.Step]) -> Edit:
@@ -43,11 +42,8 @@ def _log(user: Any, corpus: Corpus, summary: undo.Summary, steps: list[editing.S
 @transaction.atomic
 def rename(user: Any, group: Event | Topic, title: str) -> Edit:
     group = _settled(group)
-
-    def summary() -> str:
-        text = _("Named %(group)s “%(title)s”") if title else _("Took the name off %(group)s")
-        return text % {"group": _named(group), "title": title}
-
+    text = _("Named %(group)s “%(title)s”") if title else _("Took the name off %(group)s")
+    summary = undo.phrase(text, {"group": _named(group), "title": title})
     return _log(user, group.corpus, summary, editing.rename(group, title))
 
 
@@ -70,28 +66,28 @@ def move(user: Any, source: Any, members: Collection[int] | None, target: Any = 
     if not target and chosen == everyone:
         raise ValidationError(_("To split it, leave something unticked."))
     steps = (editing.move_documents if is_event else editing.move_events)(source, chosen, target)
-    summary = partial(_moved, source, target, None if chosen == everyone else len(chosen))
+    summary = _moved(source, target, None if chosen == everyone else len(chosen))
     return _log(user, source.corpus, summary, steps)
 
 
-def _moved(source: Event | Topic, target: Event | Topic | None, count: int | None) -> str:
+def _moved(source: Event | Topic, target: Event | Topic | None, count: int | None) -> undo.Summary:
     """Without a count, all that it held."""
     if count is None:
         text = _("Merged %(source)s into %(target)s")
     elif isinstance(source, Event):
-        text = ngettext(
+        text = ngettext_lazy(
             "Moved %(count)d document from %(source)s to %(target)s",
             "Moved %(count)d documents from %(source)s to %(target)s",
             count,
         )
     else:
-        text = ngettext(
+        text = ngettext_lazy(
             "Moved %(count)d event from %(source)s to %(target)s",
             "Moved %(count)d events from %(source)s to %(target)s",
             count,
         )
     names = {"source": _named(source), "target": _named(target) if target else _("a new one")}
-    return text % {"count": count, **names}
+    return undo.phrase(text, {"count": count, **names})
 
 
 def take_back(corpus: Corpus, steps: list[list[Any]]) -> None:

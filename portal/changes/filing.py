@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from catalog.corpus import changelog, order
 from catalog.corpus.models import Corpus
@@ -21,10 +21,7 @@ def publish(user: Any, model: Model) -> Edit:
     changelog.lock(model.corpus)
     before = published(model.corpus)
     versions.publish(model)
-
-    def summary() -> str:
-        return _("Published version %d of the model") % model.version
-
+    summary = undo.phrase(_("Published version %d of the model"), model.version)
     given = {"model": model.pk, "before": before and before.pk}
     return undo.log(model.corpus, user, summary, unpublish, **given)
 
@@ -51,10 +48,7 @@ def set_policy(user: Any, category: Category, **values: Any) -> Edit:
     changelog.lock(category.corpus)
     before = _policy_of(category.pk)
     _store(category.corpus, category.pk, after := before | values)
-
-    def summary() -> str:
-        return _("Changed the filing rules of %s") % category
-
+    summary = undo.phrase(_("Changed the filing rules of %s"), category)
     given = {"category": category.pk, "before": before, "after": after}
     return undo.log(category.corpus, user, summary, restore_policy, **given)
 

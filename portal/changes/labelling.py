@@ -1,10 +1,10 @@
 """An editor's yes or no on documents and categories, and marking documents complete."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 from django.db import transaction
+from django.utils.functional import lazy
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -46,7 +46,7 @@ def label_all(
     completed = list(unfinished.values_list("pk", flat=True))
     unfinished.update(is_complete=True)
     changelog.record(corpus, ids, affects_training=True)
-    summary = partial(_summary, choices, is_yes, complete)
+    summary = lazy(_summary, str)(choices, is_yes, complete)
     return undo.log(corpus, user, summary, restore, labels=labels, opened=completed)
 
 

@@ -1,11 +1,13 @@
 """The one undo log."""
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
 from django.utils import translation
+from django.utils.functional import Promise, lazy
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
@@ -13,7 +15,9 @@ from catalog.corpus import changelog
 from catalog.corpus.models import Corpus
 from portal.changes.models import Edit
 
-Summary = Callable[[], str]  # says what was done, in the active language
+Summary = str | Promise  # what was done; a lazy one is stored in every language
+
+phrase = lazy(operator.mod, str)  # a lazy message, with its values
 
 
 class CannotUndo(Exception):
@@ -25,9 +29,12 @@ def log(
 ) -> Edit:
     """`inverse(corpus, **given)` takes the edit back, or raises `CannotUndo`."""
     function = f"{inverse.__module__}.{inverse.__name__}"
-    wordings = {code: translation.override(code)(summary)() for code, _name in settings.LANGUAGES}
+    wordings = {}
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            wordings[language] = str(summary)
     return corpus.edits.create(
-        user=user, summary=summary(), wordings=wordings, function=function, arguments=given
+        user=user, summary=str(summary), wordings=wordings, function=function, arguments=given
     )
 
 
