@@ -15,8 +15,8 @@ from catalog.clicks.models import LONGEST_QUERY, SEVERAL, Click, Search, keyed, 
 from catalog.corpus.models import Corpus
 from catalog.intake import readers
 from catalog.intake.errors import BadFile, BadRow
+from catalog.intake.headers import Header, column_key, recognised
 from catalog.search.addresses import essence
-from catalog.taxonomy.tree import name_key
 
 MOST_REFUSALS = 100  # that are described
 
@@ -33,17 +33,22 @@ _NAMES = {
 @lru_cache(maxsize=256)
 def _columns(header: tuple[str, ...]) -> dict[str, str]:
     """The column that holds each field; none without a query and something opened."""
-    keys = {re.sub(r"[\W_]", "", name_key(column)): column for column in header}
-    if not keys.keys().isdisjoint(_NAMES["url"].split()):
-        keys.pop("id", None)  # it numbers the rows
-    named = {f: [keys[n] for n in names.split() if n in keys] for f, names in _NAMES.items()}
-    found = {name: columns[0] for name, columns in named.items() if columns}
+    found = recognised(header, _NAMES)
+    if "url" in found:  # beside which a column named id numbers the rows
+        found = recognised([column for column in header if column_key(column) != "id"], _NAMES)
     return found if "query" in found and found.keys() & {"url", "document"} else {}
 
 
-_HEADER = readers.Header(
-    lambda cells: len(_columns(cells)), gettext_lazy("query, beside url or document")
-)
+_HEADER = Header(lambda cells: len(_columns(cells)), gettext_lazy("query, beside url or document"))
+
+
+def _reader(name: str) -> readers.Reader:
+    if (suffix := readers.suffix_of(name)) in readers.JSON_LINES:
+        return readers.read_json_lines
+    if suffix in readers.DELIMITED:
+        return partial(readers.read_table, expected=_HEADER)
+    cause = _("its name must end in %s, with or without .gz")
+    raise BadFile(cause % ", ".join([*readers.JSON_LINES, *readers.DELIMITED]))
 
 
 def _values(cells: readers.Cells) -> dict[str, str]:
@@ -92,10 +97,7 @@ def import_log(
     corpus: Corpus, name: str, file: IO[bytes], encoding: str | None = None, distinct: bool = False
 ) -> dict[str, Any]:
     """With `distinct`, a row that names no user is a person. A `BadFile` leaves nothing stored."""
-    reader = readers.reader_for(name)
-    reader = (
-        partial(readers.read_table, expected=_HEADER) if reader is readers.read_table else reader
-    )
+    reader = _reader(name)
     asked, targets = defaultdict[int, _Asked](_Asked), _Targets(corpus)
     counts = dict.fromkeys(["rows", "elsewhere", "skipped", "refused"], 0)
     refusals: list[tuple[int, str]] = []

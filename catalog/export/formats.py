@@ -13,12 +13,13 @@ from typing import IO, Any
 from catalog.corpus.models import Corpus
 from catalog.export.rows import rows_of
 from catalog.intake.columns import ADDED_BY_EXPORT, FIELDS
+from catalog.intake.limits import CELL_LENGTH
 from catalog.rows import among, chunked
 
 Ids = Sequence[int] | None  # of documents; None for all
 Table = Iterator[list[Any]]  # the header, then the rows
 
-CELL_LENGTH, SHEET_ROWS = 32_767, 1_048_576  # what a workbook holds
+SHEET_ROWS = 1_048_576  # what a workbook holds
 
 _FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
 

@@ -13,6 +13,8 @@ from catalog.feeds.models import LONGEST_NAME, Feed
 from catalog.intake import readers
 from catalog.intake.columns import fields_of
 from catalog.intake.errors import BadFile, BadRow, grouped
+from catalog.intake.headers import Header, recognised
+from catalog.intake.streams import storable
 from catalog.intake.workbooks import read_workbook
 from catalog.taxonomy.tree import name_key
 
@@ -46,7 +48,7 @@ def read(content: bytes) -> list[Listed]:
 
 def _read_text(lines: Iterator[str]) -> readers.Rows:
     every = list(lines)
-    text = readers.storable("".join(every)).lstrip()
+    text = storable("".join(every)).lstrip()
     if text.startswith("<"):
         return _read_opml(text)
     if text.startswith(("http://", "https://")):
@@ -64,17 +66,15 @@ def _read_opml(text: str) -> readers.Rows:
 
 
 def _columns(header: tuple[str, ...]) -> dict[str, str]:
-    usual, keys = fields_of(header), {re.sub(r"[\W_]", "", name_key(c)): c for c in header}
+    usual = fields_of(header)
     found = {name: usual[field] for name, field in _SHARED.items() if field in usual}
-    for name, spellings in _COLUMNS.items():
-        if column := next(filter(None, map(keys.get, spellings.split())), None):
-            found[name] = column
+    found |= recognised(header, _COLUMNS)
     if "url" in usual and name_key(found["address"]) == "feed":  # beside a URL, it is the name
         found |= {"title": found["address"], "address": usual["url"]}
     return found
 
 
-_HEADER = readers.Header(lambda row: len(_columns(row)) * ("address" in _columns(row)), "url")
+_HEADER = Header(lambda row: len(_columns(row)) * ("address" in _columns(row)), "url")
 
 
 def _from_table(rows: readers.Rows) -> list[Listed]:

@@ -16,8 +16,9 @@ from catalog.feeds.fetching import Answer, Articles, Trouble
 from catalog.feeds.models import LONGEST_NAME, Feed, Item
 from catalog.intake.bulletins import is_unrelated
 from catalog.intake.direct import store_rows
-from catalog.intake.readers import Cells, storable
+from catalog.intake.readers import Cells
 from catalog.intake.records import digest
+from catalog.intake.streams import storable
 from catalog.rows import among, chunked
 
 

@@ -19,8 +19,9 @@ import chardet
 from django.utils.translation import gettext as _
 
 from catalog import outages
-from catalog.intake import limits, readers
+from catalog.intake import limits
 from catalog.intake.errors import BadFile, grouped
+from catalog.intake.streams import storable
 
 SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 IN_MEMORY = 4 << 20  # bytes; a larger file is unpacked to disk
@@ -156,7 +157,7 @@ def _inside(
     with _reporting_damage():
         for path, size, read in _zip_entries(file) if is_zip else _tar_entries(file):
             allowance.spend(size, files=1)
-            path = unicodedata.normalize("NFC", readers.storable(path))  # macOS decomposes names
+            path = unicodedata.normalize("NFC", storable(path))  # macOS decomposes names
             parts = [part for part in path.split("/") if part not in ("", ".", "..")]
             if not parts or (depth and is_junk(parts)):
                 continue

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from catalog.taxonomy.tree import name_key
+from catalog.intake.headers import column_key, recognised
 
 # Each field's usual names, the likeliest first.
 _NAMES = {
@@ -38,24 +38,15 @@ ADDED_BY_EXPORT = (
 )
 
 
-def _key(column: str) -> str:
-    return re.sub(r"[\W_]", "", name_key(column))
-
-
 @lru_cache(maxsize=256)
 def fields_of(columns: tuple[str, ...]) -> dict[str, str]:
     """The column that holds each field, whatever its letter case, spaces or language."""
-    keys = {_key(column): column for column in reversed(columns)}
-    keys |= {column: column for column in columns if column in _NAMES}
-    found = (
-        (field, [keys[n] for n in names.split() if n in keys]) for field, names in _NAMES.items()
-    )
-    return {field: matches[0] for field, matches in found if matches}
+    return recognised(columns, _NAMES)
 
 
 @lru_cache(maxsize=256)
 def stand_ins_of(columns: tuple[str, ...]) -> list[str]:
-    keys = {_key(column): column for column in reversed(columns)}
+    keys = {column_key(column): column for column in reversed(columns)}
     return [keys[name] for name in _STAND_INS if name in keys]
 
 
@@ -65,7 +56,7 @@ def holds_words(columns: tuple[str, ...]) -> bool:
 
 def find_column(columns: tuple[str, ...], wanted: str) -> int | None:
     """By its name, or else by its number from 1."""
-    for same in (str, _key):
+    for same in (str, column_key):
         if same(wanted) and same(wanted) in (keys := list(map(same, columns))):
             return keys.index(same(wanted))
     is_number = re.fullmatch("[0-9]{1,5}", wanted) and 0 < int(wanted) <= len(columns)

@@ -13,7 +13,8 @@ from django.utils.translation import gettext_lazy
 
 from catalog.intake.concepts import LANGUAGE_TAG, Concept, Vocabulary, language_tag
 from catalog.intake.errors import BadFile, BadRow, Unit, at_line
-from catalog.intake.readers import Header, Rows
+from catalog.intake.headers import Header, column_key
+from catalog.intake.readers import Rows
 from catalog.taxonomy.tree import DEEPEST, join_path, name_key, split_path
 
 _NAMES = {
@@ -43,13 +44,13 @@ Row = dict[str, dict[str, str]]  # by field, and then by language or level
 
 def _column(heading: str) -> tuple[str, str] | None:
     """Its field, and its language or level."""
-    key = re.sub(r"[\W_]", "", name_key(heading))
+    key = column_key(heading)
     if key in _FIELDS:
         return _FIELDS[key], ""
     if level := _LEVEL.fullmatch(key):
         return "level", level[1].zfill(2)
     if tagged := _TAGGED.fullmatch(name_key(heading).strip()):
-        field, tag = _FIELDS.get(re.sub(r"[\W_]", "", tagged[1])), tagged[2] or tagged[3]
+        field, tag = _FIELDS.get(column_key(tagged[1])), tagged[2] or tagged[3]
         tag = _LANGUAGES.get(tag, tag)
         if field in ("name", "description", "synonyms") and re.fullmatch(LANGUAGE_TAG, tag):
             return field, language_tag(tag)

@@ -13,8 +13,9 @@ from catalog.intake import bulletins, storing
 from catalog.intake.columns import fields_of
 from catalog.intake.dates import Dates
 from catalog.intake.errors import BadFile, BadRow
-from catalog.intake.readers import Cells, storable
+from catalog.intake.readers import Cells
 from catalog.intake.records import Record, record_of
+from catalog.intake.streams import storable
 from catalog.rows import chunked
 from catalog.taxonomy.tree import Tree
 

@@ -20,8 +20,9 @@ from django.utils.translation import gettext_lazy
 
 from catalog.intake.dates import Dates
 from catalog.intake.errors import BadFile, BadRow
-from catalog.intake.readers import Cells, storable
+from catalog.intake.readers import Cells
 from catalog.intake.records import LONGEST, digest
+from catalog.intake.streams import storable
 from catalog.taxonomy.tree import DEEPEST, LONGEST_NAME
 
 NOT_A_FEED = gettext_lazy("it is not an RSS, Atom or JSON feed")

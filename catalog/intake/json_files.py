@@ -11,7 +11,9 @@ from django.utils.translation import gettext as _
 from catalog.intake import readers
 from catalog.intake.columns import fields_of
 from catalog.intake.errors import BadFile, BadRow
-from catalog.intake.readers import LONGEST_LINE, NUMBERS, Cells, Header, Rows
+from catalog.intake.headers import Header
+from catalog.intake.readers import NUMBERS, Cells, Rows
+from catalog.intake.streams import LONGEST_LINE, decoded, inflated
 
 BLOCK = 1 << 18  # characters
 DEEPEST = 5  # objects around the array
@@ -122,7 +124,7 @@ def _record(value: Any, source: str) -> Cells | BadRow:
 def read_json(file: IO[bytes], header: Header, encoding: str | None = None) -> Rows:
     """Numbered from 1."""
     place: Path | None = ()
-    with readers.inflated(file) as stream, readers.decoded(stream, encoding) as text:
+    with inflated(file) as stream, decoded(stream, encoding) as text:
         scanner = _Scanner(text)
         if not scanner.peek():
             raise BadFile(_("it is empty"))
@@ -132,7 +134,7 @@ def read_json(file: IO[bytes], header: Header, encoding: str | None = None) -> R
     if is_lines:
         yield from readers.read(readers.read_json_lines, file, encoding)
         return
-    with readers.inflated(file) as stream, readers.decoded(stream, encoding) as text:
+    with inflated(file) as stream, decoded(stream, encoding) as text:
         scanner = _Scanner(text)
         if place is None:
             yield 1, readers.json_record(*scanner.value())

@@ -10,6 +10,7 @@ MOST_FILES = 1_000_000
 DEEPEST_ARCHIVE = 5
 LARGEST_DOCUMENT = 500 << 20  # bytes of a file that is read whole
 LARGEST_WORKBOOK = 2000 << 20  # bytes, unpacked
+CELL_LENGTH = 32_767  # characters in a workbook; an export goes on after the row's end
 
 
 class Allowance:

@@ -11,7 +11,7 @@ from rdflib.term import Node
 
 from catalog.intake.concepts import Concept, Vocabulary, language_tag, one_line
 from catalog.intake.errors import BadFile
-from catalog.intake.readers import storable
+from catalog.intake.streams import storable
 
 BASE = "file:///"  # for relative URIs, which would otherwise depend on the working folder
 _XL = "http://www.w3.org/2008/05/skos-xl#"

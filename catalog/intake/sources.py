@@ -11,10 +11,11 @@ from typing import IO, Any
 
 from django.utils.translation import gettext as _
 
-from catalog.intake import archives, documents, limits, readers, tables
+from catalog.intake import archives, documents, limits, tables
 from catalog.intake.columns import fields_of
 from catalog.intake.errors import BadFile, Unit, at_record, too_large, wrong_ending
 from catalog.intake.readers import Rows, suffix_of
+from catalog.intake.streams import inflated, storable
 from catalog.intake.tables import Layout
 
 KINDS = (*tables.SUFFIXES, *documents.READERS)
@@ -65,7 +66,7 @@ def _plain(name: str, file: IO[bytes]) -> Iterator[IO[bytes]]:
         yield file
         return
     with tempfile.TemporaryFile() as copy:
-        with readers.inflated(file) as stream:
+        with inflated(file) as stream:
             copyfileobj(stream, copy)
         yield copy
 
@@ -77,7 +78,7 @@ def _documents(name: str, file: IO[bytes], encoding: str | None) -> Rows:
     reader = documents.READERS[".rss" if kind == ".json" else kind]
     try:
         for number, cells in enumerate(reader(name.removesuffix(".gz"), file, encoding), 1):
-            yield number, readers.storable(cells)
+            yield number, storable(cells)
     except BadFile:
         raise
     except Exception as error:  # one file that trips a format's library must not stop the others

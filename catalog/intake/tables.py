@@ -26,10 +26,12 @@ from catalog.intake.errors import (
     at_row,
     wrong_ending,
 )
+from catalog.intake.headers import HEADER_LINES, Header
 from catalog.intake.json_files import read_json
-from catalog.intake.readers import HEADER_LINES, SEPARATORS, Header, Rows, suffix_of
+from catalog.intake.readers import SEPARATORS, Rows, suffix_of
+from catalog.intake.streams import inflated
 
-SUFFIXES = (*readers.READERS, ".json", *workbooks.SUFFIXES)
+SUFFIXES = (*readers.JSON_LINES, *readers.DELIMITED, ".json", *workbooks.SUFFIXES)
 LONGEST_HEADING = 40  # characters
 AGREEMENT = 0.8  # of the first rows, which a true separator splits into as many cells
 
@@ -122,9 +124,9 @@ def _sheets(file: IO[bytes], layout: Layout) -> Iterator[tuple[str, Rows]]:
 
 def _format(name: str, file: IO[bytes]) -> str:
     """Its suffix, but for an array that was saved under the name of JSON Lines."""
-    if readers.READERS.get(suffix := suffix_of(name)) is not readers.read_json_lines:
+    if (suffix := suffix_of(name)) not in readers.JSON_LINES:
         return suffix
-    with readers.inflated(file) as stream:
+    with inflated(file) as stream:
         return ".json" if _ARRAY.match(stream.read(100)) else suffix
 
 
@@ -134,10 +136,10 @@ def sheets(name: str, file: IO[bytes], layout: Layout) -> Iterator[tuple[str, Ro
         yield from _sheets(file, layout)
     elif suffix == ".json":
         yield "", read_json(file, layout.header, layout.encoding)
+    elif suffix in readers.JSON_LINES:
+        yield "", readers.read(readers.read_json_lines, file, layout.encoding)
     else:
-        reader = readers.reader_for(name)
-        reader = partial(_delimited, layout=layout) if reader is readers.read_table else reader
-        yield "", readers.read(reader, file, layout.encoding)
+        yield "", readers.read(partial(_delimited, layout=layout), file, layout.encoding)
 
 
 def unit_of(name: str, file: IO[bytes]) -> Unit:
@@ -194,7 +196,7 @@ def mapped(name: str, rows: Rows, layout: Layout, is_strict: bool = True) -> Row
     if not holds_words(assigned(columns, tuple(chosen.items()))):
         chosen = lone_text(sample) | chosen
     choices = tuple(chosen.items())
-    is_json = suffix_of(name) in (".json", ".jsonl", ".ndjson")  # whose rows may be updates alone
+    is_json = suffix_of(name) in (".json", *readers.JSON_LINES)  # whose rows may be updates alone
     if sample and not is_json and not holds_words(assigned(columns, choices)):
         cause = _(
             "no column is named title or text; name them in the first row, or say which they are"

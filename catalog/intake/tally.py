@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from catalog import rows
 from catalog.corpus.models import Import, Refusal
 from catalog.intake.errors import at_line
-from catalog.intake.readers import storable
+from catalog.intake.streams import storable
 
 OUTCOMES = ("added", "updated", "unchanged", "refused")
 NAMED_REFUSALS = 1000  # in a job's result; the report has all

@@ -8,14 +8,12 @@ from typing import IO
 
 from django.utils.translation import gettext as _
 
-from catalog.intake import readers
+from catalog.intake import readers, workbooks
 from catalog.intake.concept_tables import TAXONOMY, read_concepts
 from catalog.intake.concepts import Vocabulary
 from catalog.intake.errors import BadFile, at_row, too_large, wrong_ending
-from catalog.intake.workbooks import read_workbook
 
 LARGEST = 50 << 20  # bytes; it is read whole
-TABLES, WORKBOOKS = (".csv", ".tsv"), (".xlsx", ".xls", ".ods")
 SKOS = {
     ".rdf": "xml",
     ".xml": "xml",
@@ -24,18 +22,18 @@ SKOS = {
     ".ttl": "turtle",
     ".nt": "turtle",
 }
-SUFFIXES = (*TABLES, *WORKBOOKS, *SKOS)
+SUFFIXES = (*readers.DELIMITED, *workbooks.SUFFIXES, *SKOS)
 
 
 def read_taxonomy(name: str, file: IO[bytes], encoding: str | None = None) -> Vocabulary:
     suffix, content = PurePath(name.lower()).suffix, file.read(LARGEST + 1)
     if len(content) > LARGEST:
         raise too_large(LARGEST >> 20)
-    if suffix in TABLES:
+    if suffix in readers.DELIMITED:
         reader = partial(readers.read_table, expected=TAXONOMY)
         vocabulary = read_concepts(readers.read(reader, BytesIO(content), encoding))
-    elif suffix in WORKBOOKS:
-        vocabulary = read_concepts(read_workbook(content, TAXONOMY), at_row)
+    elif suffix in workbooks.SUFFIXES:
+        vocabulary = read_concepts(workbooks.read_workbook(content, TAXONOMY), at_row)
     elif suffix in SKOS:
         from catalog.intake.skos import read_skos
 

@@ -11,10 +11,11 @@ from django.utils.translation import gettext as _
 
 from catalog.intake import limits
 from catalog.intake.errors import BadFile, BadRow, grouped
-from catalog.intake.readers import HEADER_LINES, Grid, Header, Rows, column_names, storable
+from catalog.intake.headers import HEADER_LINES, Header, column_names
+from catalog.intake.readers import Grid, Rows
+from catalog.intake.streams import storable
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-CELL_LENGTH = 32_767  # characters; an export goes on with a longer text after the row's end
 
 
 def _text(cell: Any) -> str:
@@ -55,7 +56,7 @@ def _rejoin(cells: list[str], width: int) -> None:
     rest = iter(range(width, len(cells)))
     for at in range(width):
         piece = cells[at]
-        while len(piece) == CELL_LENGTH and (further := next(rest, None)):
+        while len(piece) == limits.CELL_LENGTH and (further := next(rest, None)):
             piece, cells[further] = cells[further], ""
             cells[at] += piece
 

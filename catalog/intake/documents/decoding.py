@@ -2,18 +2,16 @@
 
 import codecs
 import io
-import re
 from contextlib import suppress
 from typing import IO
 
 from django.utils.translation import gettext as _
 
 from catalog.intake.errors import BadFile, grouped, too_large
-from catalog.intake.readers import lines
 from catalog.intake.records import LONGEST
+from catalog.intake.streams import UNDECODED, lines
 
 LARGEST = 50_000_000  # bytes of a file or a message that is held in memory whole
-UNDECODED = re.compile("[\udc80-\udcff]")
 
 # What programs mean by these labels, as in the WHATWG Encoding Standard.
 _MEANT = {

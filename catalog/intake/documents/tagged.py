@@ -13,11 +13,11 @@ from typing import IO, NamedTuple
 from django.utils.translation import gettext as _
 
 from catalog.intake.documents import Documents
-from catalog.intake.documents.decoding import UNDECODED
 from catalog.intake.documents.details import clean, date_in, iso_date
 from catalog.intake.documents.wrapping import unwrap
 from catalog.intake.errors import BadFile, BadRow, grouped
-from catalog.intake.readers import Cells, lines
+from catalog.intake.readers import Cells
+from catalog.intake.streams import UNDECODED, lines
 
 OPENING = 65_536  # bytes by which a collection is known
 LONGEST_RECORD = 10_000_000  # characters
