@@ -14,8 +14,8 @@ from catalog.corpus import changelog
 from catalog.feeds import following, timing
 from catalog.feeds.fetching import Answer, Articles, Trouble
 from catalog.feeds.models import LONGEST_NAME, Feed, Item
-from catalog.intake.bulletins import is_unrelated
 from catalog.intake.direct import store_rows
+from catalog.intake.likeness import is_unrelated
 from catalog.intake.readers import Cells
 from catalog.intake.records import digest
 from catalog.intake.streams import storable

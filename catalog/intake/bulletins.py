@@ -9,21 +9,20 @@ from django.db.models import Q, QuerySet
 
 from catalog.corpus import removal
 from catalog.corpus.models import Corpus, Document
+from catalog.intake.likeness import SAME_STORY, grams, overlap
 from catalog.intake.records import Record, digest
 from catalog.rows import chunked
 from engine.text.sentences import is_heading, sentences
 
 Regroup = Callable[[Corpus, set[int]], object]  # brings events up to date with their documents
 
-RELATED, OPENING = 0.3, 2000  # a share of the wording, in that many characters
-SAME_STORY = 0.4  # of the wording, shared between a story and its correction
 KEY_PREFIX = 480  # characters of a bulletin's id that leave room for a story's own part
 
 _INHERITED = ("published", "source", "url", "declared_language", "metadata")
 
 
 @dataclass
-class Original:
+class Undivided:
     title: str
     text: str
     stories: list[str]  # their keys
@@ -35,22 +34,22 @@ class Division:
 
     corpus: Corpus
     records: list[Record] = field(default_factory=list)
-    originals: dict[str, Original] = field(default_factory=dict)
+    divided: dict[str, Undivided] = field(default_factory=dict)
     dissolved: list[str] = field(default_factory=list)  # bulletins that now hold one story
 
     def save(self, regroup: Regroup | None) -> int:
-        """Link the stored stories to their originals. Gives how many documents they replaced."""
-        if not self.originals and not self.dissolved:
+        """Link the stored stories to their bulletins. Gives how many documents they replaced."""
+        if not self.divided and not self.dissolved:
             return 0
         documents, bulletins = self.corpus.documents, self.corpus.bulletins
-        changed = bulletins.filter(key__in=[*self.originals, *self.dissolved])
-        former = documents.filter(Q(key__in=self.originals) | Q(bulletin__in=changed))
-        current = {key for original in self.originals.values() for key in original.stories}
+        changed = bulletins.filter(key__in=[*self.divided, *self.dissolved])
+        former = documents.filter(Q(key__in=self.divided) | Q(bulletin__in=changed))
+        current = {key for whole in self.divided.values() for key in whole.stories}
         stale = [pk for pk, key in former.values_list("pk", "key") if key not in current]
-        for key, original in self.originals.items():
-            fields = {"title": original.title, "text": original.text}
+        for key, whole in self.divided.items():
+            fields = {"title": whole.title, "text": whole.text}
             bulletin, _ = bulletins.update_or_create(key=key, defaults=fields)
-            for keys in chunked(original.stories):
+            for keys in chunked(whole.stories):
                 documents.filter(key__in=keys).update(bulletin=bulletin)
         bulletins.filter(key__in=self.dissolved).delete()
         for chunk in chunked(stale):
@@ -91,7 +90,7 @@ def divide(corpus: Corpus, records: list[Record], segment: bool) -> Division:
             stories[key] = [_story(record, rows[key], text[start:end]) for start, end in spans]
             if key in known:
                 _keep_ids(stories[key], corpus.documents.filter(bulletin__key=key))
-            division.originals[key] = Original(title, text, [one.key for one in stories[key]])
+            division.divided[key] = Undivided(title, text, [one.key for one in stories[key]])
         elif key in known:
             stories[key] = [replace(record, fields=rows[key])]
             division.dissolved += [key] if (title + text).strip() else []  # or it is refused
@@ -107,19 +106,14 @@ def _known_bulletins(corpus: Corpus, keys: list[str]) -> Iterator[tuple[str, dic
         yield bulletin.key, {**inherited, "title": bulletin.title, "text": bulletin.text}
 
 
-def grams(title: str, text: str) -> set[str]:
-    letters = "".join(f"{title} {text}".split())
-    return {letters[at : at + 6] for at in range(len(letters))}
-
-
 def _keep_ids(stories: list[Record], stored: QuerySet[Document]) -> None:
     """A corrected story is still the same document, with its labels and its followers."""
     former = {key: grams(*parts) for key, *parts in stored.values_list("key", "title", "text")}
     changed = [story for story in stories if former.pop(story.key, None) is None]
     for story in changed:
         ours = grams(story.fields["title"], story.fields["text"])
-        overlap = {key: len(ours & old) / len(ours | old) for key, old in former.items()}
-        if overlap and overlap[best := max(overlap, key=overlap.__getitem__)] >= SAME_STORY:
+        shared = {key: overlap(ours, old) for key, old in former.items()}
+        if shared and shared[best := max(shared, key=shared.__getitem__)] >= SAME_STORY:
             story.key = best
             del former[best]
 
@@ -150,9 +144,3 @@ def sections(text: str, stories: list[Document]) -> list[tuple[Document | None, 
             owners.setdefault(body + len(story.text), None)
     stretches = pairwise(sorted({0, *owners, len(text)}))
     return [(owners.get(a), text[a:b].strip()) for a, b in stretches if text[a:b].strip()]
-
-
-def is_unrelated(new: tuple[str, str], old: tuple[str, str]) -> bool:
-    """Of two titles with their texts: whether the first is no correction of the second."""
-    a, b = (grams(title, text[:OPENING]) for title, text in (new, old))
-    return bool(a and b) and len(a & b) < RELATED * min(len(a), len(b))

@@ -11,7 +11,8 @@ from django.db.models import Q
 from catalog import rows
 from catalog.corpus.blobs import CHUNK_BYTES
 from catalog.corpus.models import Document, Import, Original
-from catalog.intake.bulletins import KEY_PREFIX, SAME_STORY, grams
+from catalog.intake.bulletins import KEY_PREFIX
+from catalog.intake.likeness import SAME_STORY, grams, overlap
 from catalog.intake.readers import Cells
 
 COMPARED = 200_000  # characters of two texts that tell whether one corrects the other
@@ -35,8 +36,7 @@ def _likeness(cells: Cells, title: str, text: str) -> float:
     a, b = (set(re.findall(r"\d+", " ".join(parts))) for parts in (new, old))
     if min(len(a - b), len(b - a)) > CORRECTED * len(b):
         return 0
-    ours, theirs = grams(*new), grams(*old)
-    return len(ours & theirs) / max(len(ours | theirs), 1)
+    return overlap(grams(*new), grams(*old))
 
 
 @dataclass

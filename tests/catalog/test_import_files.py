@@ -6,7 +6,7 @@ from io import BytesIO
 import pytest
 
 from catalog.corpus.models import Original, Piece
-from catalog.intake import importing, limits, originals
+from catalog.intake import limits, loading, originals
 from catalog.jobs.running import finish
 from portal.changes import documents
 from tests.catalog.test_import import counts
@@ -114,7 +114,7 @@ def test_what_is_past_a_limit_is_refused_with_that_limit(desk, monkeypatch):
 
 
 def test_an_archive_that_is_cut_off_goes_on_where_it_stopped(desk, monkeypatch):
-    monkeypatch.setattr(importing, "CHUNK", 3)
+    monkeypatch.setattr(loading, "CHUNK", 3)
     files = {f"{at}/note.txt": RATES for at in range(4)}
     files |= {"t.csv": "title,date\n" + "".join(f"T{at},0{at}/02/2026\n" for at in range(1, 6))}
     files["t.csv"] += "Bad,soon\nLast,25/02/2026\n"

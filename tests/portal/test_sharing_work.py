@@ -32,7 +32,7 @@ NEWS = [
 @pytest.fixture(autouse=True)
 def small_steps(monkeypatch):
     monkeypatch.setattr("catalog.rows.CHUNK", 12)
-    monkeypatch.setattr("catalog.intake.importing.CHUNK", 12)
+    monkeypatch.setattr("catalog.intake.loading.CHUNK", 12)
     monkeypatch.setattr("catalog.intake.importing.SMALL", 2000)
     monkeypatch.setattr("catalog.intake.admitting.PAUSE", 0)
     monkeypatch.setattr("catalog.corpus.order.PART", 20)
