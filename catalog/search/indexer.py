@@ -12,7 +12,8 @@ from django.db import Error, close_old_connections, connection
 
 from catalog.corpus import changelog
 from catalog.corpus.models import Corpus
-from catalog.search.index import Index, sweep
+from catalog.search import writing
+from catalog.search.shelf import sweep
 
 POLL = 0.05  # seconds between looks at the change log
 CHECK = 3  # and between looks at the files, which may have been lost or damaged
@@ -24,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 def _step(corpus: Corpus) -> bool:
     try:
-        return Index(corpus).step()
+        return writing.step(corpus)
     except (OSError, ValueError) as error:  # a full disk; the other corpora may yet fit
         logger.error("The search index of %s cannot be written: %s", corpus, error)
         return False
@@ -57,7 +58,7 @@ def alongside(corpus: Corpus) -> Iterator[None]:
         yield
     finally:
         over.set()
-    Index(corpus).catch_up()
+    writing.catch_up(corpus)
     if thread.is_alive():
         thread.join()
 

@@ -8,8 +8,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import tantivy
+from django.conf import settings
+from filelock import FileLock
 
-from engine.search.index import SCHEMA
+from catalog.corpus.models import Corpus
+from engine.search.index import FORMAT, SCHEMA
 
 
 class Bookmark(NamedTuple):
@@ -17,9 +20,22 @@ class Bookmark(NamedTuple):
     built: int | None = None  # while it is being built, the last document that it has
 
 
+def sweep() -> None:
+    """Delete the indexes of corpora that are gone, as when another machine has deleted one."""
+    folders = list((settings.DATA_FOLDER / "search").glob("*[0-9]"))  # first, as corpora come too
+    known = tuple(map(str, Corpus.objects.values_list("uuid", flat=True)))
+    for folder in folders:
+        if not folder.name.startswith(known):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
 class Shelf:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, corpus: Corpus) -> None:
+        self.folder: Path = settings.DATA_FOLDER / "search" / f"{corpus.uuid}-{FORMAT}"
+
+    def lock(self) -> FileLock:
+        """One process at a time changes the folder."""
+        return FileLock(f"{self.folder}.lock")
 
     def bookmark(self) -> Bookmark | None:
         """None if the index is missing or damaged. Tantivy can abort on a damaged segment."""

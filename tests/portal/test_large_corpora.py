@@ -12,7 +12,7 @@ from catalog.corpus import changelog
 from catalog.corpus.models import Corpus, Role
 from catalog.intake import importing
 from catalog.jobs.running import run
-from catalog.search import index, indexer
+from catalog.search import index, indexer, shelf, writing
 from catalog.search.finding import Finder
 from catalog.search.index import Index
 from catalog.topics.ranking import largest_events
@@ -62,7 +62,7 @@ def test_a_page_shows_the_last_commit_but_the_api_nothing_stale(served, desk, cl
 
 
 def test_an_index_that_is_half_built_is_never_searched(served, desk, client, monkeypatch):
-    monkeypatch.setattr(index, "STEP", 3)
+    monkeypatch.setattr(writing, "STEP", 3)
     Index(desk.corpus).remove()
     indexer.follow({})
     waiting = client.get("/c/main/search/")
@@ -151,7 +151,7 @@ def test_a_vote_while_the_index_is_behind_loses_no_match(served, desk, client):
 
 def test_damage_during_a_commit_is_still_found(served, desk, monkeypatch):
     arrive(desk, [item("new", "Volcano wakes", "")])
-    ours, records = Index(desk.corpus), index.records
+    ours, records = Index(desk.corpus), writing.records
 
     def damaging(*arguments):
         with (path := next(ours.folder.glob("*.pos"))).open("r+b") as file:
@@ -159,8 +159,8 @@ def test_damage_during_a_commit_is_still_found(served, desk, monkeypatch):
         return records(*arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(index, "records", damaging)
-        ours.step()
+        patch.setattr(writing, "records", damaging)
+        writing.step(desk.corpus)
     assert ours.shelf.bookmark() is None
     follow()
     assert desk.search('"two tails"') == ["comet"]
@@ -171,7 +171,7 @@ def test_a_corpus_deleted_on_another_machine_leaves_no_index_here(desk):
     other = Desk("other")
     other.load(overnight())
     Corpus.objects.filter(name="other").update(uuid=uuid4())
-    index.sweep()
+    shelf.sweep()
     assert [Index(one.corpus).folder.exists() for one in (desk, other)] == [True, False]
 
 
