@@ -116,10 +116,8 @@ def import_log(
         if not is_opened or not 0 < len(row["query"]) <= LONGEST_QUERY:
             counts["skipped"] += 1
             continue
-        one, target = (
-            asked[search_id(corpus, row["query"])],
-            targets.of(row["document"], row["url"]),
-        )
+        one = asked[search_id(corpus, row["query"])]
+        target = targets.of(row["document"], row["url"])
         one.text, one.people = one.text or row["query"], max(one.people, people)
         if (row["user"] or distinct) and len(one.users) < SEVERAL:
             one.users.add(row["user"] or line)

@@ -105,10 +105,8 @@ def _staying(clustering: Clustering, items: Sequence[Item]) -> set[int]:
     found = placed.exclude(leaf=None).values_list("document", "leaf", "closeness")
     if not (former := {pk: (leaf, closeness) for pk, leaf, closeness in found}):
         return set()
-    edited, (model, _) = (
-        [i for i in items if i.id in former],
-        _load(clustering, clustering.corpus.uuid),
-    )
+    edited = [item for item in items if item.id in former]
+    model, _ = _load(clustering, clustering.corpus.uuid)
     centroids = model.centroids[[former[item.id][0] for item in edited]]
     now = _assigned(model, edited).vectors.multiply(centroids).sum(axis=1).tolist()
     paired = set(chain.from_iterable(clustering.corpus.pairings.values_list("first", "second")))

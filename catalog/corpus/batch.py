@@ -1,6 +1,6 @@
 """A batch of documents on its way through the pipeline, and its first stage, analysis."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -76,6 +76,12 @@ class Batch:
     def is_current(self) -> bool:
         """False if a document, or something else that a stage relied on, has changed meanwhile."""
         return _are_current(self.entries) and all(holds() for holds in self.conditions)
+
+
+def tokens_of(ids: Iterable[int]) -> dict[int, Tokens]:
+    """The stored ones, of those documents that have any."""
+    found = Analysis.objects.filter(pk__in=rows.among(ids)).values_list("pk", *Tokens._fields)
+    return {pk: Tokens(*tokens) for pk, *tokens in found}
 
 
 def _are_current(entries: list[Entry]) -> bool:

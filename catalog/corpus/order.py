@@ -112,11 +112,12 @@ def refile(corpus: Corpus) -> None:
     Cursor.objects.filter(corpus=corpus).update(edition=F("edition") + 1)
 
 
-def withdraw(documents: list[int]) -> None:
+def withdraw(corpus: Corpus, documents: list[int]) -> None:
     """Send edited documents through the pipeline again, with those that were their copies."""
     _with_copies(documents).update(sequence=None)
     Analysis.objects.filter(pk__in=rows.among(documents)).update(version=OUTDATED)
     SetAside.objects.filter(document__in=rows.among(documents)).delete()
+    corpus.sketches.filter(pk__in=rows.among(documents)).delete()
 
 
 def try_again(corpus: Corpus) -> None:
@@ -125,6 +126,5 @@ def try_again(corpus: Corpus) -> None:
     if ids := list(aside.values_list("document", flat=True)):
         with transaction.atomic():
             changelog.lock(corpus)
-            withdraw(ids)
-            corpus.sketches.filter(pk__in=rows.among(ids)).delete()
+            withdraw(corpus, ids)
             admit(Import(corpus=corpus), ids)

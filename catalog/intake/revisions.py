@@ -10,7 +10,6 @@ from catalog import rows
 from catalog.corpus import changelog, order
 from catalog.corpus.models import Document, Import, Original, Revision
 from catalog.intake.records import digest
-from catalog.search.models import Sketch
 from catalog.taxonomy.models import Label
 from catalog.taxonomy.tree import Tree
 
@@ -97,7 +96,6 @@ def take_back(origin: Import, revisions: list[Revision]) -> tuple[int, int]:
     Revision.objects.filter(pk__in=rows.among(revision.pk for revision in revisions)).delete()
     changelog.record(corpus, sorted(set(ids)), affects_training=True)
     if edited:
-        order.withdraw(edited)
-        Sketch.objects.filter(pk__in=rows.among(edited)).delete()
+        order.withdraw(corpus, edited)
         order.admit(corpus.imports.create(name=origin.name), only=edited)
     return len(revisions) - kept, kept

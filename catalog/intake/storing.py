@@ -11,7 +11,6 @@ from catalog import rows
 from catalog.corpus import changelog, order
 from catalog.corpus.models import Corpus, Document, Import
 from catalog.intake.records import Record, digest, stand_in
-from catalog.search.models import Sketch
 from catalog.taxonomy.models import Label
 from catalog.taxonomy.tree import Tree, split_path
 
@@ -130,8 +129,7 @@ def _write_documents(origin: Import, drafts: list[_Draft]) -> None:
     changed = [draft for draft in drafts if draft.differs(_BLANK)]
     rows.update(Document, list(_BLANK), ((*d.database_values(), d.values["pk"]) for d in changed))
     if edited := [draft.values["pk"] for draft in changed if draft.differs(_ANALYSED)]:
-        order.withdraw(edited)
-        Sketch.objects.filter(pk__in=edited).delete()
+        order.withdraw(origin.corpus, edited)
 
 
 def _write_labels(origin: Import, drafts: dict[int, _Draft]) -> None:

@@ -8,9 +8,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from tantivy import Query
 
-from catalog.corpus.batch import Batch
-from catalog.corpus.models import Analysis, Corpus, Document
-from catalog.rows import among, chunked
+from catalog.corpus.batch import Batch, tokens_of
+from catalog.corpus.models import Corpus, Document
+from catalog.rows import chunked
 from catalog.search.addresses import fingerprint
 from catalog.search.index import Index
 from catalog.search.records import local_day, records
@@ -66,9 +66,8 @@ class Finder(Searcher):
         raise QueryError(_("There is no category %r. Put a name with spaces in quotes.") % name)
 
     def tokens(self, ids: Sequence[int]) -> list[Tokens]:
-        stored = Analysis.objects.filter(pk__in=among(ids))
-        found = {pk: row for pk, *row in stored.values_list("pk", "language", "words", "terms")}
-        return [Tokens(*found.get(pk, ("", "", ""))) for pk in ids]
+        found = tokens_of(ids)
+        return [found.get(pk, Tokens("", "", "")) for pk in ids]
 
     def published_at(self, url: str) -> int | None:
         """The first document from that web address, however it was shared."""

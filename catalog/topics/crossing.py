@@ -4,8 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from catalog import rows
-from catalog.corpus.batch import Batch, Entry
-from catalog.corpus.models import Analysis
+from catalog.corpus.batch import Batch, Entry, tokens_of
 from catalog.meaning import encoding
 from catalog.topics.models import Report
 from catalog.topics.nearby import decided
@@ -34,12 +33,7 @@ def crossing_of(
 
     def read(ids: Collection[int]) -> dict[int, Tokens]:
         found = {entry.id: entry.tokens for entry in fresh if entry.id in ids}
-        for chunk in rows.chunked(pk for pk in ids if pk not in found):
-            analyses = Analysis.objects.filter(pk__in=rows.among(chunk))
-            found |= {
-                pk: Tokens(*rest) for pk, *rest in analyses.values_list("pk", *Tokens._fields)
-            }
-        return found
+        return found | tokens_of(pk for pk in ids if pk not in found)
 
     return cross(stored, arriving, read, Review(0, **decisions))
 

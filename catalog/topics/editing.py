@@ -91,9 +91,8 @@ def take(corpus: Corpus, steps: Sequence[Step]) -> None:
     events, topics = set[int](), set[int]()
     for model, pk, field, old, new in steps:
         row, is_flag = MODELS[model].objects.filter(pk=pk), isinstance(new, bool)
-        is_done = (
-            Q(**{field: new}) if model == "report" else Q(pk__in=[])
-        )  # a copy that has followed
+        # A copy may have followed its original already.
+        is_done = Q(**{field: new}) if model == "report" else Q(pk__in=[])
         if not (row if is_flag else row.filter(Q(**{field: old}) | is_done)).update(**{field: new}):
             raise Outdated
         if model == "report" and not is_flag:

@@ -2,7 +2,9 @@
 
 from collections.abc import Container, Iterable
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from django.db.models import QuerySet
 
 from catalog import rows
 from catalog.corpus import blobs, changelog
@@ -49,20 +51,21 @@ def remember(events: set[int], found: dict[int, Summary]) -> None:
     rows.update(Event, ["size", "centroid"], ((0, b"", pk) for pk in events - set(found)))
 
 
+def with_tokens(events: Iterable[int]) -> "QuerySet[Report, tuple[Any, ...]]":
+    """The events' documents, copies aside. Each is its event, its id, its day and its tokens."""
+    reports = Report.objects.filter(event__in=rows.among(events), document__duplicate_of=None)
+    tokens = (f"document__analysis__{field}" for field in Tokens._fields)
+    analysed = reports.exclude(document__analysis=None)
+    return analysed.values_list("event", "pk", "document__day", *tokens)
+
+
 def summaries(
     corpus: Corpus, events: Iterable[int], rarity: "Rarity", without: Container[int] = ()
 ) -> dict[int, Summary]:
     """The events as their documents make them, for those that have any. Copies are left out."""
     from engine.topics.detection import summarise
 
-    members = (
-        Report.objects.filter(event__in=rows.among(events), document__duplicate_of=None)
-        .exclude(document__analysis=None)
-        .order_by("event", "pk")
-        .values_list(
-            "event", "pk", "document__day", *(f"document__analysis__{f}" for f in Tokens._fields)
-        )
-    )
+    members = with_tokens(events).order_by("event", "pk")
     found = {}
     for event, group in groupby((m for m in members if m[1] not in without), lambda m: m[0]):
         days, documents = zip(*((row[2], Tokens(*row[3:])) for row in group), strict=True)

@@ -5,6 +5,7 @@ from catalog.corpus.batch import Batch
 from catalog.corpus.models import Corpus
 from catalog.topics.models import Event, Report
 from catalog.topics.nearby import decided
+from catalog.topics.regrouping import with_tokens
 from engine.text.tokens import Tokens
 from engine.topics.records import Detection, Member, Split, Summary
 
@@ -19,16 +20,8 @@ def members_of(
     batch.conditions.append(lambda: decided(batch.corpus)["events"] == spared)
     members: dict[int, list[Member]] = {event: [] for event in sorted(events - spared)}
     homes = {old: new for old, new in found.merged_events.items() if new in members}
-    stored = (
-        Report.objects.filter(event__in=rows.among([*members, *homes]), document__duplicate_of=None)
-        .exclude(pk__in=rows.among(batch.ids))
-        .exclude(document__analysis=None)
-        .order_by("document__sequence", "pk")
-        .values_list(
-            "event", "pk", "document__day", *(f"document__analysis__{f}" for f in Tokens._fields)
-        )
-    )
-    for event, pk, day, *tokens in stored:
+    stored = with_tokens([*members, *homes]).exclude(pk__in=rows.among(batch.ids))
+    for event, pk, day, *tokens in stored.order_by("document__sequence", "pk"):
         members[homes.get(event, event)].append(Member(pk, day, Tokens(*tokens)))
     for event, member in zip(found.events, fresh, strict=True):
         if event in members:
