@@ -27,8 +27,9 @@ class Moves:
 def moves(model: Model, tree: Tree) -> Moves:
     """Complete documents never move, so the sample leaves them out."""
     found, corpus = Moves(), model.corpus
-    whole = Batch.load(corpus, spread(corpus, corpus.documents.filter(is_complete=False), SAMPLE))
-    for batch in (Batch(corpus, some) for some in chunked(whole.entries, AT_ONCE)):
+    sample = spread(corpus, corpus.documents.filter(is_complete=False), SAMPLE)
+    parts = (some for one in Batch.each(corpus, sample) for some in chunked(one.entries, AT_ONCE))
+    for batch in (Batch(corpus, some) for some in parts):
         analyse(batch)
         standing = standings(tree, batch.ids)
         for pk, verdicts in zip(batch.ids, decide(batch, tree, versions.load(model)), strict=True):
