@@ -15,6 +15,8 @@ def file_text(tree: Tree, text: Text, source: str = "") -> tuple[str, list[Sugge
     entry = Entry(1, 0, 0, None, None, source, text, Tokens("", "", ""), None)
     batch = Batch(tree.corpus, [entry])  # whose writes are never made
     analyse(batch)
+    if not batch.entries:  # the pipeline would set it aside
+        return "", []
     trained = versions.load(published(tree.corpus))
     if trained.meaning_model:
         from engine.vectors.meaning import opening

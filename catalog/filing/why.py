@@ -39,7 +39,9 @@ def why(document: Document, tree: Tree, category: int) -> Why:
     batch = Batch.load(document.corpus, Document.objects.filter(pk=document.pk))
     analyse(batch)
     policies = Policies(tree)
-    if answer.category not in tree.active:
+    if not batch.entries:
+        answer.machine = _("Its text cannot be analysed, so Galpi neither files nor suggests it.")
+    elif answer.category not in tree.active:
         answer.machine = _("The category is retired, so Galpi no longer uses it.")
     elif answer.category in policies.manual:
         answer.machine = _("The category is manual only, so Galpi neither files nor suggests it.")

@@ -3,9 +3,13 @@
 import pytest
 
 from catalog.corpus.models import Role
+from catalog.filing.trying import file_text
+from catalog.filing.why import why
 from catalog.intake.direct import store_rows
 from catalog.jobs.running import finish
+from catalog.taxonomy.tree import Tree
 from engine.text.analysis import Analyser
+from engine.text.tokens import Text
 from portal import pipeline, scheduler
 from portal.management.verb import run_job
 from tests.desk import Desk
@@ -43,6 +47,17 @@ def test_editors_are_told_once_and_can_open_it(capsys, faulty, client):
     page, address = client.get("/c/main/jobs/").text, f"documents/{faulty.document('bad').pk}/"
     assert said in page and address in page
     assert "Comet seen again" in client.get(f"/c/main/{address}").text
+
+
+def test_asking_why_it_is_not_filed_gives_the_cause(faulty):
+    faulty.train()
+    answer = why(faulty.document("bad"), Tree(faulty.corpus), faulty.category("Economy").pk)
+    assert not answer.is_in and "cannot be analysed" in answer.machine
+
+
+def test_such_a_text_is_filed_nowhere_when_it_is_only_tried(faulty):
+    faulty.train()
+    assert file_text(Tree(faulty.corpus), Text("", BAD["text"])) == ("", [])
 
 
 def test_a_corrected_text_goes_through(faulty):
