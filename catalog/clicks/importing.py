@@ -28,6 +28,7 @@ _NAMES = {
     "people": "people users visitors",
     "clicks": "clicks count",
 }
+_GROUPED = re.compile(r"[1-9]\d{0,2}([, ]\d{3})+")  # not 1.200, which may be a mean
 
 
 @lru_cache(maxsize=256)
@@ -60,6 +61,8 @@ def _values(cells: readers.Cells) -> dict[str, str]:
     if not any(values.values()):
         raise BadRow(_("it needs a query, and a url or a document"))
     for name in ("people", "clicks"):
+        if _GROUPED.fullmatch(values[name]):
+            values[name] = re.sub("[, ]", "", values[name])
         if not re.fullmatch(r"([0-9]{1,9}(\.0)?)?", values[name]):
             raise BadRow(_("its number of %s is not a whole number below a billion") % name)
     return values

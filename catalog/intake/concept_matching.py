@@ -1,5 +1,6 @@
 """Which category each of a file's concepts is: by URI, by code, or by its name and its parent."""
 
+import re
 from collections import defaultdict
 from copy import copy
 
@@ -13,6 +14,11 @@ from catalog.taxonomy.tree import join_path, name_key, split_path
 
 def _differ(one: str | None, other: str | None) -> bool:
     return bool(one and other and one != other and not one.startswith(MINTED))
+
+
+def _whole(reference: str) -> str:
+    """A column of numbers with gaps, as parents are, comes from pandas as 100.0."""
+    return re.sub(r"^(\d+)\.0$", r"\1", reference)
 
 
 class Matching:
@@ -63,6 +69,8 @@ class Matching:
             or self._codes.get(reference)
             or self._keys.get(path_reference(split_path(reference)))
             or (named[0] if len(named) == 1 else None)
+            or self._keys.get(_whole(reference))
+            or self._codes.get(_whole(reference))
         )
 
     def resolve(self, reference: str, source: Concept) -> int | None:
