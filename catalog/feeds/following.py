@@ -9,7 +9,6 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from catalog import outbound
@@ -19,6 +18,7 @@ from catalog.feeds.lists import Listed
 from catalog.feeds.models import Feed
 from catalog.intake.errors import BadRow
 from catalog.intake.records import digest
+from catalog.jobs.models import language_in_use
 
 SETTINGS: tuple[str, ...] = (
     *("address", "title", "source", "folder"),
@@ -42,7 +42,7 @@ def completed(address: str) -> str:
 def add(corpus: Corpus, address: str, **settings: Any) -> tuple[Feed, bool]:
     """The feed, and whether it is new. Raises `ValidationError`."""
     feed = Feed(
-        corpus=corpus, address=completed(address), editors_language=get_language(), **settings
+        corpus=corpus, address=completed(address), editors_language=language_in_use(), **settings
     )
     feed.clean_fields(exclude=[one.name for one in Feed._meta.fields if one.name not in SETTINGS])
     feed.key = digest(outbound.without_login(feed.address))[:32]
@@ -78,5 +78,5 @@ def twin_of(feed: Feed, address: str) -> str:
 
 def save(feed: Feed) -> None:
     """The feed is read afresh, so that new settings reach the items that it still lists."""
-    feed.validators, feed.due, feed.editors_language = {}, timezone.now(), get_language()
+    feed.validators, feed.due, feed.editors_language = {}, timezone.now(), language_in_use()
     feed.save(update_fields=[*SETTINGS, "validators", "due", "editors_language"])

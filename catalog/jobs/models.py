@@ -1,6 +1,6 @@
 from django.conf import settings
 from django.db import models
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
 
@@ -13,6 +13,11 @@ class State(models.TextChoices):
 
 
 ACTIVE = (State.WAITING, State.RUNNING)
+
+
+def language_in_use() -> str:
+    """To be kept for a worker, which writes its messages after the request is over."""
+    return get_language() or settings.LANGUAGE_CODE
 
 
 class Job(models.Model):

@@ -13,7 +13,7 @@ from django.db.models.functions import Now
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from catalog.jobs.models import ACTIVE, Job, State
+from catalog.jobs.models import ACTIVE, Job, State, language_in_use
 
 SHORT = "short"  # for work that people wait for; none of it holds the worker for long
 BULK = "bulk"  # storing large files, and analysing their documents
@@ -43,7 +43,7 @@ class Task:
             if job.arguments == arguments and not (self.is_personal and job.user != user):
                 return job
         kind = {name: getattr(self, name) for name in ("function", "title", "queue", "lane")}
-        kind["language"] = translation.get_language() if user else settings.LANGUAGE_CODE
+        kind["language"] = language_in_use() if user else settings.LANGUAGE_CODE
         return Job.objects.create(
             corpus_id=corpus_id, user=user, subject=subject, arguments=arguments, **kind
         )
