@@ -20,7 +20,7 @@ CSRF = "x" * 32
 class Remote:
     def __init__(self, galpi, url, corpus="main"):
         self.url, self.corpus = url, corpus
-        ((self.token, self.session),) = galpi.run("shell", "-v0", "-c", SIGN_IN % corpus)
+        ((self.token, self.session),) = galpi.script(SIGN_IN % corpus)
 
     def __call__(self, method, address, body=None, **query):
         response = requests.request(

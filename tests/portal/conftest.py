@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 
 from tests.caller import without_workers
+from tests.forked import Forked
 
 
 @pytest.fixture(autouse=True)
@@ -11,5 +12,6 @@ def no_workers():
 
 
 @pytest.fixture
-def galpi(galpi, db):
-    return galpi.skip_migrating(connection)
+def galpi(tmp_path, db):
+    with Forked(tmp_path) as installation:
+        yield installation.skip_migrating(connection)

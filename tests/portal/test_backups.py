@@ -9,7 +9,7 @@ from django.apps import apps
 from django.db import models
 
 from portal.backups import layout
-from tests.installation import Installation
+from tests.forked import Forked
 from tests.news import FINANCE, about, labelled, overnight
 
 READER = """
@@ -33,10 +33,10 @@ def tables(file):
 def test_a_backup_from_sqlite_restores_whole_and_work_goes_on(galpi, tmp_path):
     """`galpi` is on PostgreSQL when the tests are."""
     (folder := tmp_path / "first").mkdir()
-    first, file = Installation(folder, embedded=True), tmp_path / "galpi.zip"
+    first, file = Forked(folder, embedded=True), tmp_path / "galpi.zip"
     first.run("import", first.file(labelled() + overnight()))
     first.run("train")
-    first.run("shell", "-v0", "-c", READER)
+    first.script(READER)
     assert first.run("backup", file)[0]["documents"] == 28 and file.stat().st_mode & 0o077 == 0
 
     galpi.run("restore", file)

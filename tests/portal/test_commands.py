@@ -42,5 +42,5 @@ def test_bad_input_gets_one_sentence_and_a_failing_status(galpi):
         (["search", "(rates"], "bracket is not closed"),
         (["corpus", "main", "--time-zone", "Mars"], "Give a time zone"),
     ]:
-        status, _, messages = galpi.attempt(*arguments)
+        status, _, messages = galpi.attempt_afresh(*arguments)
         assert status == 1 and cause in messages and messages.count("\n") == 1, messages

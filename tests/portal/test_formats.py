@@ -4,7 +4,7 @@ from zipfile import ZipFile
 import pytest
 
 from tests import formats
-from tests.installation import Installation
+from tests.forked import Forked
 from tests.news import STRIKE_AGAIN, item
 
 SIGN_IN = f"""
@@ -22,7 +22,7 @@ def test_a_data_folder_of_an_earlier_release_opens_whole_and_work_goes_on(tmp_pa
     with ZipFile(formats.HERE / f"{version}.zip") as archive:
         archive.extractall(tmp_path)
     expected = json.loads((tmp_path / "expected.json").read_text())
-    galpi = Installation(tmp_path, embedded=True)
+    galpi = Forked(tmp_path, embedded=True)
 
     queries = [{"id": word, "query": word} for word in ("exporters", "금리", "彗星", "докер")]
     found = galpi.run("search", "--queries", galpi.file(queries))

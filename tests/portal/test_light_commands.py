@@ -22,7 +22,7 @@ for verb in {["", *VERBS]}:
 def traced(galpi, *arguments):
     """What Python prints, and which of those libraries it loads."""
     galpi.command = [sys.executable, "-X", "importtime"]
-    status, output, messages = galpi.attempt(*arguments)
+    status, output, messages = galpi.attempt_afresh(*arguments)
     assert status == 0, messages[-1000:]
     return output, HEAVY & set(re.findall(r"\| +(\w+)[\w.]*$", messages, re.MULTILINE))
 
