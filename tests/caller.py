@@ -4,7 +4,6 @@ import json
 from contextlib import contextmanager
 from unittest.mock import patch
 
-import pytest
 from django.db import transaction
 from django.test import Client
 
@@ -16,11 +15,6 @@ from portal.management.verb import run_job
 from portal.profiles import editing
 from portal.profiles.models import Profile
 from tests.news import labelled, overnight
-
-
-@pytest.fixture(autouse=True)
-def no_workers(monkeypatch):
-    monkeypatch.setattr("portal.celery.run_job.apply_async", lambda *given, **options: None)
 
 
 def without_workers():

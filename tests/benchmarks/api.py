@@ -2,7 +2,6 @@
 
 import json
 from functools import partial
-from unittest.mock import patch
 
 from django.test import override_settings
 
@@ -10,7 +9,7 @@ from catalog.corpus.models import Role
 from catalog.rows import chunked
 from tests.benchmarks.measuring import Comparison, read_set
 from tests.benchmarks.pipeline import best, import_seconds, ready_desk, seconds
-from tests.caller import Caller
+from tests.caller import Caller, without_workers
 
 BATCHES = (2000, 500)  # documents in a request, each of which costs a pass of the pipeline
 
@@ -29,7 +28,7 @@ def api_seconds(rows, query, size):
             desk.advance()  # as a worker does that keeps up
 
     with (
-        patch("portal.celery.run_job.apply_async"),
+        without_workers(),
         override_settings(ALLOWED_HOSTS=["testserver"]),
     ):
         taken = seconds(send)

@@ -1,14 +1,14 @@
 """1,000 feeds on 100 loopback servers, of which 50 stall: `python -m tests.benchmarks.feeds`."""
 
-import os
 import random
 import time
 from contextlib import ExitStack
 from ipaddress import ip_network
 from multiprocessing import get_context
 
-import django
+from django.conf import settings
 
+from tests.benchmarks.database import empty_database
 from tests.news import FINANCE, about
 from tests.servers import web_server
 
@@ -65,15 +65,6 @@ def measure():
 
 
 if __name__ == "__main__":
-    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
-    django.setup()
-    from django.conf import settings
-    from django.db import connection
-
-    settings.ALLOWED_NETWORKS = [ip_network("127.0.0.1/32")]
-    database = connection.settings_dict["NAME"]
-    connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
-    try:
+    with empty_database():
+        settings.ALLOWED_NETWORKS = [ip_network("127.0.0.1/32")]
         measure()
-    finally:
-        connection.creation.destroy_test_db(database, verbosity=0)

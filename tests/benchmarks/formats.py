@@ -9,7 +9,6 @@ import io
 import json
 import os
 import random
-import resource
 import sys
 import tempfile
 import time
@@ -20,6 +19,7 @@ from pathlib import Path
 
 import django
 
+from tests.benchmarks.memory import MEGABYTE, peak_bytes
 from tests.news import FINANCE, SPORT, json_lines
 
 ROWS, RECORDS, FILES, PARAGRAPHS = 10_000, 500, 500, 100  # the usual sizes
@@ -82,8 +82,7 @@ def store(path):
     with path.open("rb") as file:
         job = check(finish(start_import(corpus_named("main", create=True), path.name, file)))
     assert job.result["added"] and not job.result["refused"], job.result
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return time.perf_counter() - start, peak >> (20 if sys.platform == "darwin" else 10)
+    return time.perf_counter() - start, peak_bytes() // MEGABYTE
 
 
 def apart(function, *arguments):

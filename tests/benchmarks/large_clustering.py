@@ -5,7 +5,6 @@ theme and of a subtheme. They are sampled, clustered and assigned in batches, at
 size and then in full. Inventing them is not timed.
 """
 
-import resource
 import sys
 import time
 from itertools import chain
@@ -20,6 +19,7 @@ from engine.cluster.settings import Settings
 from engine.cluster.tree import tops
 from engine.text.tokens import Tokens
 from engine.warmup import warm_up
+from tests.benchmarks.memory import MEGABYTE, peak_bytes
 
 DOCUMENTS, BATCH = 1_000_000, 2000
 THEMES, SUBTHEMES, OWN_WORDS = 40, 5, 300
@@ -56,7 +56,7 @@ def measure(total):
     found = cluster(sample(chain.from_iterable(corpus), settings), settings)
     leaves = np.concatenate([found.model.assign(batch).leaves for batch in corpus])
     seconds = time.perf_counter() - start - corpus.seconds
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    peak = peak_bytes() / MEGABYTE
     top = np.append(tops(found.parents), OUTSIDE)[leaves]
     nmi = normalized_mutual_info_score(np.arange(total) % THEMES, top)
     print(

@@ -1,7 +1,6 @@
 """Memory and time to train a large taxonomy: `python -m tests.benchmarks.large_taxonomy`."""
 
 import argparse
-import resource
 import sys
 import time
 from itertools import product
@@ -11,6 +10,7 @@ import numpy as np
 from engine.classify.examples import Example
 from engine.classify.filer import train
 from engine.text.tokens import Tokens
+from tests.benchmarks.memory import peak_bytes
 
 TOP_CATEGORIES = 17
 VOCABULARY, OWN_WORDS = 200_000, 60  # in all, and typical of one category
@@ -40,8 +40,7 @@ def generate(count, categories, random):
 
 
 def peak_gigabytes():
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak * (1 if sys.platform == "darwin" else 1024) / 1e9
+    return peak_bytes() / 1e9
 
 
 def main():

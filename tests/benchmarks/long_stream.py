@@ -5,18 +5,17 @@ follow Zipf's law with an endless tail, and each event brings names of its own, 
 keeps growing. Only the stage is timed, its writes included.
 """
 
-import os
-import resource
 import sys
 import time
 from statistics import median
 
-import django
 import numpy as np
 from django.db import connection, transaction
 
 from catalog import rows
 from engine.text.tokens import Text, Tokens
+from tests.benchmarks.database import empty_database
+from tests.benchmarks.memory import MEGABYTE, peak_bytes
 
 DOCUMENTS, A_DAY = 1_000_000, 1000
 NEW_EVENTS = 0.55  # the share of first stories, as in the largest labelled stream
@@ -74,7 +73,7 @@ def measure(total):
                 write()
         times.append((time.perf_counter() - start) / rows.CHUNK * 1e6)
         if at in (count // 10, count):
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            peak = peak_bytes() / MEGABYTE
             figures.append((median(times[-max(count // 25, 1) :]), peak))
             events = batch.corpus.events.count()
             print(
@@ -86,14 +85,8 @@ def measure(total):
 
 
 def main():
-    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
-    django.setup()
-    database = connection.settings_dict["NAME"]
-    connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
-    try:
+    with empty_database():
         early, late = measure(max(int(sys.argv[1]), 10 * rows.CHUNK) if sys.argv[1:] else DOCUMENTS)
-    finally:
-        connection.creation.destroy_test_db(database, verbosity=0)
     slower, larger = np.divide(late, early)
     print(f"time {slower:.2f} times, memory {larger:.2f} times; the limit is {LIMIT}")
     sys.exit(bool(max(slower, larger) > LIMIT))

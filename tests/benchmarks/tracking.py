@@ -6,7 +6,6 @@ the other three. The cues and the constants were chosen with all the sets in vie
 """
 
 from dataclasses import replace
-from datetime import UTC, datetime
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -19,10 +18,9 @@ from engine.filtering.tracker import Tracker
 from engine.text.analysis import analyse
 from engine.text.tokens import Text
 from engine.topics.centroids import decode
+from tests.benchmarks.fit_detection import EVENT_SETS, TOPIC_SETS, day_of
 from tests.shared import read_set
 
-EVENT_SETS = ["events/allsides", "events/ecbplus", "events/ecob-zh", "events/shootings"]
-TOPIC_SETS = ["topics/epimine", "topics/uci-headlines"]
 IMPORT, TRICKLE = 2000, 100  # documents in a batch
 THRESHOLDS = np.arange(0.02, 0.3, 0.0025)
 SAMPLE = 100_000  # of a set's trials that are not targets
@@ -31,8 +29,7 @@ SAMPLE = 100_000  # of a set's trials that are not targets
 def load(name, examples=1):
     rows = read_set(name)
     documents = analyse([Text(row.get("title") or "", row.get("text") or "") for row in rows])
-    dates = [datetime.fromisoformat(row.get("published") or "1970-01-01") for row in rows]
-    days = [date.replace(tzinfo=date.tzinfo or UTC).timestamp() / 86_400 for date in dates]
+    days = list(map(day_of, rows))
     return Task.of(documents, days, [row["group"] for row in rows], examples, IMPORT)
 
 

@@ -10,7 +10,6 @@ import psycopg
 
 from tests.benchmarks.measuring import Comparison, read_set
 from tests.machines import Machines
-from tests.news import json_lines
 
 TIMES = 10  # that the set is sent
 A_DAY = 50  # articles, so that each comes again too late to be a copy
@@ -36,8 +35,8 @@ def seconds(rows, workers):
         machines.start("scheduler", "scheduler")
         machines.wait_for_workers(workers)
         sender = machines.machine("sender")
-        (sender.folder / "rows.jsonl").write_bytes(json_lines(rows))
-        sender.run("shell", "-v0", "-c", RECEIVE)
+        sender.file(rows)
+        sender.script(RECEIVE)
         with psycopg.connect(machines.postgres.url, autocommit=True) as database:
 
             def value(query):

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from catalog.corpus.models import Role
 from portal.accounts.models import Token
-from tests.caller import Caller, no_workers  # noqa: F401
+from tests.caller import Caller
 from tests.desk import Desk
 
 READER, EDITOR = Role.READER, Role.EDITOR

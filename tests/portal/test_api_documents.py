@@ -9,7 +9,7 @@ import pytest
 from catalog.corpus.models import Role
 from portal.api import bodies, paging
 from portal.api.documents import LARGEST_BATCH
-from tests.caller import Caller, no_workers  # noqa: F401
+from tests.caller import Caller
 from tests.desk import Desk
 from tests.news import FINANCE, SPORT, about, item, labelled, overnight
 

@@ -14,7 +14,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from catalog.corpus.models import Role
-from tests.caller import Caller, forgotten, furnish, no_workers  # noqa: F401
+from tests.caller import Caller, forgotten, furnish
 
 EXAMPLES, SEED = int(os.environ.get("API_EXAMPLES", 4)), int(os.environ.get("API_SEED", 1))
 # That every request which fits the schema succeeds is not checked: it cannot say which ids exist.

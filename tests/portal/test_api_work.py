@@ -4,7 +4,7 @@ import pytest
 
 from catalog.corpus.models import Role
 from portal.management.verb import run_job
-from tests.caller import Caller, no_workers  # noqa: F401
+from tests.caller import Caller
 from tests.news import SPORT, about, labelled, overnight
 
 

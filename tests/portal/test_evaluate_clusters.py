@@ -1,21 +1,14 @@
-import json
-
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
 from catalog.corpus.models import Corpus, Document
 from engine.cluster.methods import Kmeans
-from tests.news import FINANCE, SPORT, STRIKE, about, json_lines, labelled
+from tests.news import FINANCE, SPORT, STRIKE, about, labelled
 
 
 @pytest.fixture
-def evaluate(db, tmp_path, capsysbinary):
-    def evaluate(rows, *options):
-        (tmp_path / "rows.jsonl").write_bytes(json_lines(rows))
-        call_command("evaluate", "clusters", str(tmp_path / "rows.jsonl"), *options)
-        return json.loads(capsysbinary.readouterr().out)
-
-    return evaluate
+def evaluate(run):
+    return lambda rows, *options: run("evaluate clusters", rows, *options)[0]
 
 
 def grouped(count=12):

@@ -1,22 +1,15 @@
-import json
-
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
 from catalog.corpus.models import Document
 from engine.evaluate.filtering import Reader
 from engine.text.tokens import Tokens
-from tests.news import FINANCE, SPORT, about, json_lines
+from tests.news import FINANCE, SPORT, about
 
 
 @pytest.fixture
-def evaluate(db, tmp_path, capsysbinary):
-    def evaluate(rows, *options):
-        (tmp_path / "rows.jsonl").write_bytes(json_lines(rows))
-        call_command("evaluate", "filtering", str(tmp_path / "rows.jsonl"), *options)
-        return json.loads(capsysbinary.readouterr().out)
-
-    return evaluate
+def evaluate(run):
+    return lambda rows, *options: run("evaluate filtering", rows, *options)[0]
 
 
 def stream(later_sport=SPORT):

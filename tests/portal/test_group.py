@@ -1,24 +1,16 @@
-import json
-
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.urls import reverse
 
 from catalog.corpus.models import Corpus, Role
 from tests.engine.test_results import JAGUARS
-from tests.news import json_lines
 
 RESULTS = [{"id": f"r{at}", "title": title} for at, title in enumerate(JAGUARS)]
 
 
 @pytest.fixture
-def group(db, tmp_path, capsysbinary):
-    def group(*rows):
-        (tmp_path / "in.jsonl").write_bytes(json_lines(rows))
-        call_command("group", str(tmp_path / "in.jsonl"))
-        return list(map(json.loads, capsysbinary.readouterr().out.splitlines()))
-
-    return group
+def group(run):
+    return lambda *rows: run("group", rows)
 
 
 @pytest.fixture

@@ -1,8 +1,7 @@
-import json
 from xml.etree import ElementTree
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.urls import reverse
 
 from catalog.corpus.models import Corpus, Role
@@ -13,16 +12,6 @@ from tests.news import COMET, STRIKE, STRIKE_AGAIN, json_lines
 SAME = {"id": 7, "a": {"title": "Strike", "text": STRIKE}, "b": {"text": STRIKE_AGAIN}}
 DIFFERENT = {"id": "x", "a": {"text": STRIKE}, "b": {"title": COMET, "text": None}}
 SENTENCES = bulletins.PORT + bulletins.COMET + bulletins.CUP
-
-
-@pytest.fixture
-def run(db, tmp_path, capsysbinary):
-    def run(verb, rows, *options):
-        (tmp_path / "in.jsonl").write_bytes(rows if isinstance(rows, bytes) else json_lines(rows))
-        call_command(*verb.split(), str(tmp_path / "in.jsonl"), *map(str, options))
-        return list(map(json.loads, capsysbinary.readouterr().out.splitlines()))
-
-    return run
 
 
 def test_pairs_are_judged_in_an_empty_installation(run):

@@ -14,9 +14,9 @@ from portal import sample
 from portal.changes import documents
 from portal.management.verb import check, run_job
 from portal.profiles import following
+from tests.browsing import get
+from tests.desk import inbox
 from tests.news import item
-from tests.portal.test_learning import get
-from tests.portal.test_profiles import inbox
 from tests.shared import needs_meaning
 
 TEXTS = {
@@ -129,8 +129,11 @@ def test_the_quantised_model_agrees_with_the_plain_one():
     assert np.sum(encoding.encode(texts) * plain, axis=1).min() > 0.98
 
 
-def test_a_model_that_cannot_be_loaded_is_named_and_holds_up_no_import(desk, settings, tmp_path):
+def test_a_model_that_cannot_be_loaded_is_named_and_holds_up_no_import(
+    desk, settings, tmp_path, monkeypatch
+):
     needs_meaning()
+    monkeypatch.setattr(encoding, "user_cache_path", lambda name: tmp_path / name)
     settings.MEANING_MODEL = str(tmp_path)
     with pytest.raises(CommandError, match=r"GALPI_MODEL.*cannot be loaded"):
         call_command("corpus", "main", "--meaning", "on")

@@ -13,9 +13,9 @@ from engine.cluster.tree import tops
 from engine.text.tokens import Tokens
 from engine.vectors.meaning import compact
 from portal import sample
+from tests.browsing import get
+from tests.desk import cluster
 from tests.news import item
-from tests.portal.test_clusters import cluster
-from tests.portal.test_learning import get
 
 STORIES = ("rate-cut", "lumet-landing", "cup-final")
 ROWS = [

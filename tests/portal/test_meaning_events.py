@@ -21,8 +21,8 @@ from portal import sample
 from portal.alerts.models import Alert, Channel, Kind
 from portal.changes import events
 from portal.profiles.models import Profile
+from tests.browsing import get
 from tests.news import item, json_lines
-from tests.portal.test_learning import get
 
 SAMPLE = {row["id"]: row for row in sample.items()}
 TESSBRIDGE = ["en-018", "ko-009", "en-019"]

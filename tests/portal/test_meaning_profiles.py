@@ -10,10 +10,9 @@ from engine.text.tokens import Tokens
 from portal.management.verb import check, run_job
 from portal.profiles import past, voting
 from portal.profiles.models import Profile
+from tests.browsing import get, post
+from tests.desk import inbox
 from tests.news import item
-from tests.portal.test_following import post
-from tests.portal.test_learning import get
-from tests.portal.test_profiles import inbox
 from tests.shared import needs_meaning
 
 TEXTS = {

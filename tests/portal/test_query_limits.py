@@ -14,7 +14,7 @@ from engine.search.limits import check
 from engine.search.query import All, QueryError, Words, parse
 from portal.profiles import editing
 from portal.profiles.models import Profile
-from tests.caller import Caller, no_workers  # noqa: F401
+from tests.caller import Caller
 from tests.news import labelled, overnight
 
 
