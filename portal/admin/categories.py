@@ -2,10 +2,9 @@ from functools import partial
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
-from django.core.exceptions import ValidationError
+from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path, reverse
 from django.utils.html import format_html
@@ -18,10 +17,11 @@ from catalog.corpus.models import Role
 from catalog.rows import among
 from catalog.taxonomy.models import Category, Label
 from catalog.taxonomy.tree import Tree
-from portal.admin import category_files
+from portal.admin import category_files, moving
 from portal.admin.category_form import CategoryForm
-from portal.admin.confirming import advance, carry_out, confirm, page
+from portal.admin.confirming import advance, confirm, page, tree_address
 from portal.admin.roles import ByRole
+from portal.admin.titled import Titled
 from portal.changes import categories, category_edits
 from portal.ids import id_of, ids_among
 
@@ -36,20 +36,18 @@ class CorpusFilter(admin.SimpleListFilter):
         return queryset.filter(corpus__in=ids_among([self.value()])) if self.value() else queryset
 
 
-class CategoryAdmin(ByRole, TreeAdmin):
+class CategoryAdmin(ByRole, Titled, TreeAdmin):
     role, form = Role.EDITOR, CategoryForm
     change_list_template = "admin/taxonomy/category/tree.html"
-    list_display = ["title", "code", "corpus", "rules"]
+    list_title, add_label = _("Edit the tree"), _("Add a category")
+    list_display, empty_value_display = ["title", "code", "corpus", "rules"], ""
     list_filter = [CorpusFilter]
     search_fields = ["name"]
-    sortable_by = ()
-    show_facets = admin.ShowFacets.NEVER
-    actions = None
 
     @admin.display(description=_("name"))
     def title(self, category: Category) -> str:
         if category.is_retired:
-            return format_html('{} <span class="retired">{}</span>', category, _("retired"))
+            return format_html('{} <small class="hint">{}</small>', category, _("retired"))
         return str(category)
 
     @admin.display(description=_("filing"))
@@ -57,16 +55,13 @@ class CategoryAdmin(ByRole, TreeAdmin):
         address = reverse("policy", args=[category.corpus.name, category.pk])
         return format_html('<a href="{}">{}</a>', address, _("Filing rules"))
 
-    def view_on_site(self, category: Category) -> str:
-        return reverse("category", args=[category.corpus.name, category.pk])
-
     def get_urls(self) -> list[Any]:
         view = self.admin_site.admin_view
         return [
             path("files/", view(partial(category_files.files, self)), name="taxonomy-files"),
             path("export/<corpus>/<format>/", view(category_files.export), name="taxonomy-export"),
-            path("move/", view(require_POST(self.move_node))),
-            path("dropped/", view(self.dropped_view), name="taxonomy-dropped"),
+            path("move/", view(require_POST(partial(moving.drop, self)))),
+            path("dropped/", view(partial(moving.dropped, self)), name="taxonomy-dropped"),
             path("<int:pk>/merge/", view(self.merge_view), name="taxonomy-merge"),
             *super().get_urls(),
         ]
@@ -86,8 +81,17 @@ class CategoryAdmin(ByRole, TreeAdmin):
         found = (pk for tree in trees for pk in tree.search(search_term))
         return queryset.filter(pk__in=among(found)), False
 
-    def get_readonly_fields(self, request: HttpRequest, obj: Category | None = None) -> list[str]:
+    def get_exclude(self, request: HttpRequest, obj: Category | None = None) -> list[str]:
         return ["corpus"] if obj else []
+
+    def render_change_form(self, request: HttpRequest, context: Any, **options: Any) -> Any:  # type: ignore[override]
+        context["steps"] = moving.steps(options["obj"]) if options["obj"] else []
+        return super().render_change_form(request, context, **options)
+
+    def response_post_save_change(self, request: HttpRequest, obj: Category) -> Any:
+        return redirect(tree_address(obj.corpus))
+
+    response_post_save_add = response_post_save_change
 
     def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         corpora = corpora_of(request.user, self.role)
@@ -98,7 +102,8 @@ class CategoryAdmin(ByRole, TreeAdmin):
         """A rename, a move or a retirement is previewed first."""
         if request.POST and (category := self.get_object(request, object_id)):
             title = _("Change %s?") % category
-            form = self.get_form(request, category, change=True)(request.POST, instance=category)
+            kind: Any = self.get_form(request, category, change=True)
+            form = kind(request.POST, instance=category)
             if form.is_valid() and form.effects.reaches_far:
                 return confirm(self, request, form.corpus, form.change, title=title)
         return super().change_view(request, object_id, *args, **kwargs)
@@ -121,15 +126,15 @@ class CategoryAdmin(ByRole, TreeAdmin):
         categories.delete(obj)
         advance(request, obj.corpus)
 
-    def _category(self, request: HttpRequest, pk: object) -> Category:
+    def category(self, request: HttpRequest, pk: object) -> Category:
         return get_object_or_404(self.get_queryset(request), pk=id_of(pk))
 
     def children_view(self, request: HttpRequest, parent_id: str) -> HttpResponse:
         """Treebeard looks for the parent in every corpus."""
-        return super().children_view(request, self._category(request, parent_id).pk)
+        return super().children_view(request, self.category(request, parent_id).pk)
 
     def merge_view(self, request: HttpRequest, pk: int) -> HttpResponse:
-        category = self._category(request, pk)
+        category = self.category(request, pk)
         tree, title = Tree(category.corpus), _("Merge %s") % category
         choices = [item for item in tree.paths.items() if pk not in tree.lineages[item[0]]]
         form = forms.Form(request.POST or None)
@@ -141,37 +146,8 @@ class CategoryAdmin(ByRole, TreeAdmin):
         change = category_edits.merge(pk, form.cleaned_data["target"])
         return confirm(self, request, category.corpus, change, title=title)
 
-    def _drop(self, request: HttpRequest, given: Any) -> tuple[Category, categories.Change]:
-        node, target = (self._category(request, given.get(name)) for name in ("node", "target"))
-        if target.corpus_id != node.corpus_id:
-            raise ValidationError(_("A category cannot go among those of another corpus."))
-        if given.get("relation") == "child":
-            return node, category_edits.edit(node.pk, parent=target.pk, ahead_of=None)
-        parent = Tree(node.corpus).parents[target.pk]
-        return node, category_edits.edit(node.pk, parent=parent, ahead_of=target.pk)
-
-    def move_node(self, request: HttpRequest) -> HttpResponse:
-        """Drag and drop. Treebeard's script then reloads the list, which leads to the preview."""
-        try:
-            node, change = self._drop(request, request.POST)
-            if categories.preview(node.corpus, change).reaches_far:
-                request.session["dropped"] = request.POST.urlencode()
-            else:
-                carry_out(request, node.corpus, change)
-        except ValidationError as error:
-            messages.error(request, error.message)
-            return HttpResponseBadRequest()
-        return HttpResponse()
-
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         vars(request)["_treebeard_parent_id"] = None  # which treebeard needs, and sets for GET only
         if dropped := request.session.pop("dropped", None):
             return redirect(f"{reverse('admin:taxonomy-dropped')}?{dropped}")
         return super().changelist_view(request, extra_context)
-
-    def dropped_view(self, request: HttpRequest) -> HttpResponse:
-        try:
-            node, change = self._drop(request, request.GET)
-        except ValidationError as error:
-            return HttpResponseBadRequest(error.message)
-        return confirm(self, request, node.corpus, change, title=_("Move %s?") % node)

@@ -21,6 +21,7 @@ from catalog.intake.taxonomies import LARGEST, SUFFIXES, read_taxonomy
 from catalog.taxonomy.tree import Tree
 from portal.admin.confirming import confirm, page
 from portal.changes import category_edits
+from portal.ids import ids_among
 
 
 class UploadForm(forms.Form):
@@ -68,7 +69,8 @@ def files(admin: ModelAdmin, request: HttpRequest) -> HttpResponse:
             return _import(admin, request, form.cleaned_data)
         except forms.ValidationError as error:
             form.add_error("file", error)
-    context = {"form": form, "corpora": corpora, "formats": list(FORMATS)}
+    chosen = corpora.filter(pk__in=ids_among([request.GET.get("corpus")]))
+    context = {"form": form, "corpora": chosen or corpora, "formats": list(FORMATS)}
     return page(admin, request, "files", title=_("Import or export categories"), **context)
 
 

@@ -54,6 +54,8 @@ class CategoryForm(forms.ModelForm):
         fields: Any = self.fields
         pk = self.instance.pk
         corpora = [self.instance.corpus] if pk else list(fields["corpus"].queryset)
+        if not pk:  # without Django's links to add and change corpora
+            fields["corpus"].widget = fields["corpus"].widget.widget
         trees = list(map(Tree, corpora))
         choices = [
             (other, f"{tree.corpus}: {path}" if trees[1:] else path)

@@ -25,7 +25,7 @@ def tree_address(corpus: Corpus) -> str:
 
 
 def page(admin: ModelAdmin, request: HttpRequest, name: str, **context: Any) -> HttpResponse:
-    frame = admin.admin_site.each_context(request) | {"opts": admin.opts}
+    frame = admin.admin_site.each_context(request)
     return TemplateResponse(request, f"admin/taxonomy/category/{name}.html", frame | context)
 
 

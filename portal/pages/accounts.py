@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
+from portal.accounts.forms import plainly
 from portal.accounts.models import User
 from portal.accounts.throttle import is_password_of
 from portal.accounts.welcome import user_of
@@ -43,13 +44,6 @@ def choose_language(request: HttpRequest) -> HttpResponse:
         User.objects.filter(pk=request.user.pk or 0).update(language=language)
         response.set_cookie(settings.LANGUAGE_COOKIE_NAME, language, A_YEAR, samesite="Lax")
     return response
-
-
-def plainly(form: Any, field: str) -> Any:
-    """A form that sets a password, with one line of help in the place of Django's list."""
-    form.fields[f"{field}1"].help_text = _("At least 8 characters, and not a common one.")
-    form.fields[f"{field}2"].help_text = ""
-    return form
 
 
 class NameForm(forms.ModelForm):

@@ -1,4 +1,4 @@
-"""Inviting colleagues to a corpus, and accepting."""
+"""A corpus's members: inviting colleagues, joining, and changing roles."""
 
 from typing import Any
 
@@ -15,10 +15,12 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from catalog.corpus.access import has_role, runs_the_site
 from catalog.corpus.models import Corpus, Role
 from portal.accounts import invitations, letters
+from portal.accounts.addresses import address_of
+from portal.accounts.forms import plainly
 from portal.accounts.models import Invitation, User
-from portal.pages.accounts import plainly
 from portal.pages.page import corpus_page, show
 
 
@@ -36,6 +38,19 @@ class InvitationForm(forms.ModelForm):
         }
 
 
+class MemberForm(forms.Form):
+    """The name is typed, as a list to choose from would show the members of every corpus."""
+
+    user = forms.ModelChoiceField(
+        User.objects.all(),
+        label=gettext_lazy("User name"),
+        to_field_name="username",
+        widget=forms.TextInput({"autocomplete": "off"}),
+        error_messages={"invalid_choice": gettext_lazy("There is no user with that name.")},
+    )
+    role = forms.TypedChoiceField(label=gettext_lazy("Role"), choices=Role.choices, coerce=int)
+
+
 class JoiningForm(UserCreationForm):
     class Meta:
         model = User
@@ -43,15 +58,35 @@ class JoiningForm(UserCreationForm):
         help_texts = {"username": ""}
 
 
+def _give_role(request: HttpRequest, corpus: Corpus, user: User, role: int) -> HttpResponse:
+    others = corpus.memberships.filter(role=Role.ADMINISTRATOR).exclude(user=user)
+    is_removed, named = "remove" in request.POST, {"name": user, "role": Role(role).label}
+    is_stepping_down = user == request.user and (is_removed or role < Role.ADMINISTRATOR)
+    if is_stepping_down and not (others.exists() or runs_the_site(user)):
+        messages.error(request, _("Make someone else an administrator first."))
+    elif is_removed:
+        corpus.memberships.filter(user=user).delete()
+        messages.success(request, _("%(name)s is no longer a member.") % named)
+    else:
+        corpus.memberships.update_or_create(user=user, defaults={"role": role})
+        messages.success(request, _("%(name)s now has the role: %(role)s.") % named)
+    may_stay = has_role(request.user, corpus, Role.ADMINISTRATOR)
+    return redirect(request.path if may_stay else "front")
+
+
 @never_cache
 @corpus_page(Role.ADMINISTRATOR)
 def members(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     """A new link is shown without a redirect, which would have to store it on the way."""
-    form, link = InvitationForm(request.POST or None), ""
+    is_member = "member-user" in request.POST
+    member = MemberForm(request.POST if is_member else None, prefix="member")
+    if member.is_valid():
+        return _give_role(request, corpus, **member.cleaned_data)
+    form, link = InvitationForm(None if is_member else request.POST or None), ""
     if form.is_valid():
         user: Any = request.user
         secret = invitations.invite(corpus, user, **form.cleaned_data)
-        link = letters.address_of(request, reverse("join", args=[secret]))
+        link = address_of(request, reverse("join", args=[secret]))
         if address := form.cleaned_data["email"]:
             if settings.EMAIL_HOST and letters.send_invitation(request, address, corpus.name, link):
                 messages.success(request, _("The invitation has been sent to %s.") % address)
@@ -63,6 +98,8 @@ def members(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         corpus,
         "members/members.html",
         form=form,
+        member=member,
+        roles=Role.choices,
         link=link,
         members=corpus.memberships.select_related("user").order_by("-role", "user__username"),
         invitations=invitations.pending().filter(corpus=corpus).order_by("-pk"),

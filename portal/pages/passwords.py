@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from portal.accounts import letters, welcome
-from portal.pages.accounts import plainly
+from portal.accounts.forms import plainly
 
 
 class AddressForm(forms.Form):

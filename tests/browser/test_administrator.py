@@ -23,8 +23,8 @@ def test_an_administrators_first_day(galpi, page):
     with galpi.serving() as server:
         home = f"{server.url}/c/main/"
         page.goto(server.link)
-        page.goto(f"{server.url}/admin/taxonomy/category/")
-        page.get_by_role("link", name="Import or export").click()
+        page.goto(f"{home}categories/")
+        follow(page, "Import a taxonomy from CSV, XLSX or SKOS")
         page.get_by_label("File").set_input_files(galpi.folder / "tree.csv")
         press(page, "Preview")
         expect(page.get_by_text("no cycles, orphans or repeats")).to_be_visible()
@@ -74,7 +74,7 @@ def test_an_administrators_first_day(galpi, page):
         expect(page.locator("tr.chosen")).to_contain_text("Support vector")
 
         follow(page, "Members")
-        page.get_by_label("Editor").check()
+        page.get_by_role("radio", name="Editor").check()
         press(page, "Invite")
         colleague = page.context.browser.new_page()
         colleague.goto(page.get_by_label("Copy the link now").input_value())

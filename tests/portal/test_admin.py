@@ -5,6 +5,7 @@ from django.core.management import call_command
 from catalog.corpus.models import Corpus, Document, Role
 from catalog.search.index import Index
 from catalog.taxonomy.tree import Tree
+from portal.accounts.models import User
 from tests.desk import Desk
 from tests.news import labelled, overnight
 
@@ -45,6 +46,14 @@ def test_dragging_among_siblings_reorders_them_at_once(desk, editor):
     editor.post(f"{CATEGORIES}move/", move | {"relation": "sibling"})
     assert paths(desk) == ["Sport", "Economy", "Economy/Finance"]
     assert editor.get(CATEGORIES).status_code == 200
+
+
+def test_a_category_moves_a_step_without_dragging(desk, editor):
+    page = f"{CATEGORIES}{desk.category('Sport').pk}/change/"
+    for label, order in ("Move up", ["Sport", "Economy"]), ("Move down", ["Economy", "Sport"]):
+        [(shown, address)] = editor.get(page).context["steps"]
+        editor.post(address, {"confirmed": ""})
+        assert shown == label and [one for one in paths(desk) if "/" not in one] == order
 
 
 def test_a_rename_shows_what_it_touches_and_waits(desk, editor):
@@ -117,7 +126,7 @@ def test_a_reader_is_kept_out(desk, client):
     assert client.get(CATEGORIES, follow=True).status_code == 403
 
 
-def test_an_administrator_edits_words_and_members(desk, client, admin_user):
+def test_an_administrator_edits_the_words_and_stays_on_the_settings(desk, client):
     desk.load(overnight())
     client.force_login(desk.member(Role.ADMINISTRATOR))
     form = {
@@ -130,12 +139,25 @@ def test_an_administrator_edits_words_and_members(desk, client, admin_user):
         "time_zone": "UTC",
         "synonyms": "comet, meteor",
     }
-    form["labelling"] = "auto"
-    members = {"TOTAL_FORMS": 1, "INITIAL_FORMS": 0, "0-user": admin_user, "0-role": Role.READER}
-    form |= {f"memberships-{key}": value for key, value in members.items()}
-    assert client.post(f"/admin/corpus/corpus/{desk.corpus.pk}/change/", form).status_code == 302
+    address = f"/admin/corpus/corpus/{desk.corpus.pk}/change/"
+    assert "Nothing was saved" in client.post(address, form).text
+    assert client.post(address, form | {"labelling": "auto"}).url == address
     assert desk.corpus.jobs.filter(state="waiting").exists()
-    assert desk.corpus.memberships.count() == 2
+
+
+def test_a_site_administrator_makes_a_user_and_sets_their_password(admin_client):
+    password = dict.fromkeys(["password1", "password2"], "a long pass phrase")
+    admin_client.post("/admin/accounts/user/add/", {"username": "joon"} | password)
+    address = f"/admin/accounts/user/{User.objects.get(username='joon').pk}/"
+    admin_client.post(f"{address}password/", dict.fromkeys(password, "another pass phrase"))
+    admin_client.post(f"{address}change/", {"username": "joon", "email": "joon@example.org"})
+    user = User.objects.get(email="joon@example.org")
+    assert user.check_password("another pass phrase") and not user.is_active
+    assert "Switched off" in admin_client.get("/admin/accounts/user/", {"q": "joo"}).text
+
+
+def test_the_admin_has_no_password_form_beside_the_throttled_one(editor):
+    assert editor.post("/admin/password_change/").url == "/account/"
 
 
 def test_removing_a_corpus_leaves_nothing_of_it(desk, admin_client):

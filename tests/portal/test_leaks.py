@@ -61,13 +61,6 @@ FORGED = [
     ("admin:taxonomy-dropped", "node={category}", "confirmed=1"),
     ("admin/taxonomy/category/move/", "", "target={category}"),
     ("admin:autocomplete", "app_label=corpus&model_name=membership&field_name=user", None),
-    (
-        "admin:corpus_corpus_change",
-        "",
-        "name=main&kind=stream&labelling=auto&time_zone=UTC&breadth=0&detector=adaptive"
-        "&threshold=0.2&retention=0&memberships-TOTAL_FORMS=1&memberships-INITIAL_FORMS=1"
-        "&memberships-0-id={membership}&memberships-0-DELETE=on",
-    ),
     *((f"api:{name}", "category={category}", None) for name in ("search", "list_documents")),
     *((f"api:{name}", "topic={topic}", None) for name in ("search", "list_events")),
     ("api:list_documents", "event={event}", None),
@@ -203,7 +196,6 @@ def forge(visitor, ids):
 
 def test_ids_of_others_in_a_query_string_or_a_form_show_and_change_nothing(other, visitor, theirs):
     reader, foreign = User.objects.get(pk=theirs["user"]), other.ids_of(other.owner)
-    foreign["membership"] = other.corpus.memberships.first().pk
     personal = {kind: theirs[kind] for kind in ("profile", "match", "item", "part", "part_cluster")}
     before = rows_of(other.corpus, reader)
     assert betrayals([*forge(visitor, foreign), *forge(visitor, foreign | personal)]) == []
@@ -214,4 +206,4 @@ def test_ids_of_others_in_a_query_string_or_a_form_show_and_change_nothing(other
 @pytest.mark.parametrize("odd", ["9" * 19, "9" * 5000, "-²\0"], ids=lambda odd: repr(odd[:20]))
 def test_odd_ids_in_a_query_string_or_a_form_do_no_harm(visitor, odd):
     """The test client raises whatever would have been a 500."""
-    assert list(forge(visitor, dict.fromkeys(visitor.ids, odd) | {"membership": 0}))
+    assert list(forge(visitor, dict.fromkeys(visitor.ids, odd)))

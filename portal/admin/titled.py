@@ -1,0 +1,29 @@
+"""The admin's pages under the portal's headings, in the place of "Select category to change"."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+
+class Titled(admin.ModelAdmin):
+    list_title: Any
+    add_label: Any
+    sortable_by = ()
+    show_facets = admin.ShowFacets.NEVER
+
+    def title_of(self, obj: Any) -> str:
+        return str(obj)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        words = {"title": self.list_title, "add_label": self.add_label}
+        return super().changelist_view(request, words | (extra_context or {}))
+
+    def render_change_form(self, request: HttpRequest, context: Any, **options: Any) -> Any:  # type: ignore[override]
+        context["title"] = self.title_of(options["obj"]) if options["obj"] else self.add_label
+        return super().render_change_form(request, context, **options)
+
+    def render_delete_form(self, request: HttpRequest, context: Any) -> Any:
+        context["title"] = _("Delete “%(title)s”?") % {"title": context["object"]}
+        return super().render_delete_form(request, context)
