@@ -64,9 +64,9 @@ def examples_of(tree: Tree) -> dict[int, Example]:
 def train(run: Run, settings: Settings) -> Trained:
     from engine.classify import filer
     from engine.classify.blend import USUAL_SHARE
-    from engine.classify.crew import Crew
     from engine.classify.panel import Panel
     from engine.classify.provisional import Guide
+    from engine.crew import Crew
     from engine.text.analysis import analyser_for
 
     corpus = run.job.corpus

@@ -67,7 +67,7 @@ class Shelf:
 
     def renew(self) -> tantivy.Index:
         self.clear()
-        self.folder.mkdir(parents=True)
+        self.folder.mkdir(parents=True, exist_ok=True)  # an open reader may have put its lock back
         return tantivy.Index(SCHEMA, str(self.folder))
 
     def clear(self) -> None:

@@ -1,14 +1,16 @@
 """Alerts as e-mail."""
 
 import smtplib
+from datetime import datetime
 from email.utils import format_datetime, parseaddr
 
 from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
-from django.utils.formats import number_format
+from django.utils.formats import date_format, number_format
 from django.utils.translation import gettext as _
 
+from portal.accounts.preferences import local
 from portal.alerts.items import Item, Undelivered, line
 from portal.alerts.models import Channel, Message
 
@@ -26,7 +28,7 @@ def compose(channel: Channel, items: list[Item], more: int) -> dict[str, str]:
         )
     context = {
         "name": name,
-        "items": items,
+        "items": [vars(item) | {"byline": _byline(item)} for item in items],
         "more": more,
         "inbox": channel.link("inbox", corpus.name, profile.pk),
         "choices": channel.link("alerts", corpus.name, profile.pk),
@@ -38,6 +40,15 @@ def compose(channel: Channel, items: list[Item], more: int) -> dict[str, str]:
         "html": render_to_string("alerts/mail.html", context),
         "unsubscribe": unsubscribe,
     }
+
+
+def _byline(item: Item) -> str:
+    parts = [item.source]
+    if item.published:
+        there = local(item.published)
+        form = _("j M, H:i") + " T" if isinstance(there, datetime) else _("j M")
+        parts.append(date_format(there, form))
+    return " · ".join(filter(None, parts))
 
 
 def send(message: Message) -> None:

@@ -16,6 +16,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
 from catalog.corpus.models import Corpus
+from portal.accounts.addresses import site_of
 from portal.accounts.models import User
 from portal.alerts import atom, outbox
 from portal.alerts.models import Channel, Kind, new_secret, new_token
@@ -95,7 +96,7 @@ def _state(channel: Channel) -> dict[str, Any]:
 
 def _save(request: HttpRequest, channel: Channel, valid: list[forms.ModelForm]) -> None:
     """Only what the reader chose is written, as a sender may be writing the rest."""
-    chosen: dict[str, Any] = {"site": f"{request.scheme}://{request.get_host()}"}
+    chosen: dict[str, Any] = {"site": site_of(request)}
     for form in valid:
         if isinstance(form, ContactForm):
             form.save()

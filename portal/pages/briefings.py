@@ -37,8 +37,12 @@ class BriefingForm(forms.ModelForm):
         super().__init__(*arguments, **named)
         self.items = {f"note-{item.pk}": item for item in self.instance.chosen}
         for name, item in self.items.items():
-            widget = forms.Textarea({"rows": 2})
-            self.fields[name] = forms.CharField(required=False, initial=item.note, widget=widget)
+            self.fields[name] = forms.CharField(
+                label=_("Note"),
+                required=False,
+                initial=item.note,
+                widget=forms.Textarea({"rows": 2}),
+            )
 
     def save(self, commit: bool = True) -> Any:
         changed = {n: item for n, item in self.items.items() if n in self.data}

@@ -20,7 +20,8 @@ from engine.text.characters import compose
 from engine.text.sentences import WIDEST_WRAP
 from engine.text.tokens import Text
 
-HEADLINE, EXCERPT, LEAD_IN = 90, 220, 50  # characters
+SIZES = HEADLINE, EXCERPT, LEAD_IN = 90, 220, 50  # in Latin letters
+BREADTHS = {"zh": 2, "ko": 1.5}  # of their texts, in Latin letters to a character
 SEARCHED = 20_000  # characters of a text in which an excerpt is looked for
 
 
@@ -38,6 +39,11 @@ class Card:
     is_unread: bool = False
 
 
+def _end(text: str, most: int) -> int:
+    """At a space, if there is one near."""
+    return len(text) if most >= len(text) else max(text.rfind(" ", most - 20, most), 0) or most
+
+
 def marked(
     text: str,
     ranges: Sequence[Range],
@@ -46,19 +52,17 @@ def marked(
     against: Collection[int] = (),
 ) -> SafeString:
     """A stretch of a text as HTML, cut at spaces where it has any, with ranges highlighted."""
-    end = len(text) if width is None else min(start + width, len(text))
+    end = len(text) if width is None else _end(text, start + width)
     if start:
         start = text.find(" ", start, start + 20) + 1 or start
-    if end < len(text):
-        end = max(text.rfind(" ", end - 20, end), 0) or end
-    parts, at = ["… " if start else ""], start
+    parts, at = ["…\u00a0" if start else ""], start
     for first, last in ranges:
         first, last = max(first, at), min(last, end)
         if first < last:
             mark = '<mark class="against">' if first in against else "<mark>"
             parts += [escape(text[at:first]), mark, escape(text[first:last]), "</mark>"]
             at = last
-    return mark_safe("".join([*parts, escape(text[at:end]), " …" if end < len(text) else ""]))
+    return mark_safe("".join([*parts, escape(text[at:end]), "\u00a0…" if end < len(text) else ""]))
 
 
 def paragraphs(html: str, text: str) -> list[str]:
@@ -68,11 +72,32 @@ def paragraphs(html: str, text: str) -> list[str]:
     return [part for part in re.split(f"(?:{breaks})(?![^<]*</mark>)", html) if part.strip()]
 
 
+def text_of(document: Document) -> Text:
+    """As its tokens' offsets count it, and in the language that was found for it."""
+    analysis = getattr(document, "analysis", None)
+    language = analysis.language if analysis else document.declared_language
+    return Text(compose(document.title), compose(document.text), language)
+
+
 def highlights(finder: Finder, texts: list[Text]) -> list[list[Range]]:
     """For each title and each text in turn, where the finder's queries match."""
     if not finder.has_words:
         return [[]] * (2 * len(texts))
     return [finder.evaluator.wanted.ranges(part) for part in finder.evaluator.analyser.spans(texts)]
+
+
+def _headline_and_excerpt(
+    whole: Text, in_title: list[Range], in_text: list[Range]
+) -> tuple[SafeString, SafeString]:
+    """Without a title, the text's opening is the headline, and the excerpt comes after it."""
+    title, text, language = whole
+    headline, excerpt, lead_in = (int(size / BREADTHS.get(language, 1)) for size in SIZES)
+    taken = 0 if title else _end(text, headline)
+    start = max(best_window(in_text, excerpt - lead_in) - lead_in, taken)
+    return (
+        marked(title, in_title) if title else marked(text, in_text, width=headline),
+        marked(text, in_text, start, excerpt) if len(text) > taken else SafeString(),
+    )
 
 
 def cards(finder: Finder, ids: Iterable[int]) -> list[Card]:
@@ -85,18 +110,11 @@ def cards(finder: Finder, ids: Iterable[int]) -> list[Card]:
     texts = [Text(compose(row[4]), compose(row[5]).strip(), row[1] or "") for row in rows]
     ranges, standing = highlights(finder, texts), standings(finder.tree, ids)
     found = {}
-    for row, (title, text, _), in_title, in_text in zip(
-        rows, texts, ranges[::2], ranges[1::2], strict=True
-    ):
-        headline = marked(title, in_title) if title else marked(text, in_text, width=HEADLINE)
-        start = max(
-            best_window(in_text, EXCERPT - LEAD_IN) - LEAD_IN, 0 if title else HEADLINE - 20
-        )
-        has_excerpt = len(text) > (0 if title else HEADLINE)
-        excerpt = marked(text, in_text, start, EXCERPT) if has_excerpt else SafeString()
-        categories = filter(None, map(finder.tree.categories.get, standing[row[0]].categories))
+    for row, text, in_title, in_text in zip(rows, texts, ranges[::2], ranges[1::2], strict=True):
         pk, language, source, published, *_ = row
-        found[pk] = Card(pk, language, source, published, headline, excerpt, list(categories))
+        categories = filter(None, map(finder.tree.categories.get, standing[pk].categories))
+        shown = _headline_and_excerpt(text, in_title, in_text)
+        found[pk] = Card(pk, language, source, published, *shown, list(categories))
     _add_copies(found)
     return [found[pk] for pk in ids if pk in found]
 

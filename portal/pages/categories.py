@@ -50,7 +50,9 @@ def branches(finder: Finder, parent: int | None = None) -> dict[str, Any]:
             if not one.is_retired or counts.get(one.pk)
         ]
 
-    return {"branches": below(parent, levels), "unfiled": counts.get(UNFILED, 0)}
+    found = below(parent, levels)
+    is_flat = not any(branch.children for branch in found)
+    return {"branches": found, "is_flat": is_flat, "unfiled": counts.get(UNFILED, 0)}
 
 
 def _matches(finder: Finder, text: str) -> dict[str, Any]:

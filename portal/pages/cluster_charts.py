@@ -9,7 +9,8 @@ from catalog.clusters.models import Cluster
 from catalog.clusters.outline import Outline
 
 HUES = 8  # in clusters.css
-WIDTH, HEIGHT = 1080, 560  # of the treemap on a desktop, in pixels
+SCREENS = {"wide": (1080, 560), "slim": (350, 560)}  # the treemap's width and height, in pixels
+LEGIBLE = 56, 22  # the smallest tile that has room for a name
 HEADER = 24  # pixels for the name of a tile that has tiles in it
 DOTS = 1500
 LABELS = 40
@@ -24,6 +25,7 @@ class Tile(NamedTuple):
     size: int
     hue: int
     kind: str  # "split" if it holds "inner" ones
+    is_named: bool
     box: list[str]  # in percent
 
 
@@ -52,7 +54,7 @@ def _worst(row: Sequence[float], side: float) -> float:
     return max(row[0] / square, square / row[-1])
 
 
-def treemap(outline: Outline, position: int | None) -> list[Tile]:
+def treemap(outline: Outline, position: int | None, screen: tuple[int, int]) -> list[Tile]:
     """Two levels, where there is room for the second."""
 
     def laid(parent: int | None, box: Box) -> Iterator[tuple[Cluster, Box]]:
@@ -60,20 +62,20 @@ def treemap(outline: Outline, position: int | None) -> list[Tile]:
         return zip(filled, squarify([outline.sizes[c.position] for c in filled], box), strict=True)
 
     def tile(cluster: Cluster, hue: int, kind: str, box: Box) -> Tile:
-        shares = [
-            f"{100 * part / whole:.2f}%"
-            for part, whole in zip(box, (WIDTH, HEIGHT) * 2, strict=True)
-        ]
-        return Tile(cluster, outline.sizes[cluster.position], hue % HUES, kind, shares)
+        shares = [f"{100 * part / whole:.2f}%" for part, whole in zip(box, screen * 2, strict=True)]
+        is_named = box[2] >= LEGIBLE[0] and box[3] >= LEGIBLE[1]
+        return Tile(cluster, outline.sizes[cluster.position], hue % HUES, kind, is_named, shares)
 
     tiles = []
-    for cluster, (x, y, width, height) in laid(position, (0, 0, WIDTH, HEIGHT)):
-        is_split = width > 6 * HEADER and height > 4 * HEADER and outline.children[cluster.position]
-        kind = "split" if is_split else ""
-        tiles.append(tile(cluster, cluster.position, kind, (x, y, width, height)))
-        if is_split:
-            inner = laid(cluster.position, (x + 4, y + HEADER + 2, width - 8, height - HEADER - 6))
-            tiles += [tile(child, cluster.position, "inner", box) for child, box in inner]
+    for cluster, (x, y, width, height) in laid(position, (0, 0, *screen)):
+        inner = []
+        if width > 6 * HEADER and height > 4 * HEADER:
+            room = x + 4, y + HEADER + 2, width - 8, height - HEADER - 6
+            children = laid(cluster.position, room)
+            inner = [tile(child, cluster.position, "inner", box) for child, box in children]
+        is_split = any(one.is_named for one in inner)
+        tiles.append(tile(cluster, cluster.position, "split" * is_split, (x, y, width, height)))
+        tiles += inner * is_split
     return tiles
 
 

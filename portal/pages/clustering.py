@@ -22,7 +22,7 @@ from engine.search.index import all_of, having
 from engine.search.query import QueryError
 from portal.celery import dispatch
 from portal.pages.narrowing import Narrowing
-from portal.pages.option_fields import field_for
+from portal.pages.option_fields import field_for, mark
 from portal.pages.page import corpus_page, show
 from portal.pages.tags import language_name
 
@@ -46,7 +46,8 @@ class ClusteringForm(forms.Form):
         try:
             return Settings.of(given).options()
         except BadSetting as error:
-            raise forms.ValidationError(str(error)) from None
+            mark(self, error)
+            return {}
 
 
 @login_required
@@ -71,7 +72,7 @@ def new(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         dispatch()
         return redirect("await-clustering", corpus.name, job.pk)
     total = finder.reader.count(all_of([query, having("is_copy", 0)]))
-    limits = ((name, Settings.of({"method": name}).most) for name in METHODS)
+    methods = [(one, Settings.of({"method": name}).most) for name, one in METHODS.items()]
     return show(
         request,
         corpus,
@@ -80,7 +81,7 @@ def new(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         total=total,
         may_start=may_start,
         facets=narrowing.facets(query),
-        sampling=[(name, most) for name, most in limits if most < total],
+        methods=methods,
         **context,
     )
 

@@ -79,7 +79,8 @@ def browse(
     else:
         context["listed"] = _listed(outline, finder, page.take(children))
         if view == "treemap":
-            context["tiles"] = charts.treemap(outline, position)
+            screens = charts.SCREENS.items()
+            context["treemaps"] = {k: charts.treemap(outline, position, v) for k, v in screens}
         else:
             context["chart"] = (charts.chart if view == "map" else charts.dendrogram)(
                 outline, cluster

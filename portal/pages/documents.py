@@ -20,11 +20,9 @@ from catalog.taxonomy.tree import Tree
 from catalog.topics.models import Report
 from engine.search.index import having
 from engine.search.query import QueryError
-from engine.text.characters import compose
-from engine.text.tokens import Text
 from portal.changes import labelling
 from portal.changes import undo as undo_log
-from portal.pages.cards import cards, highlights, marked, paragraphs
+from portal.pages.cards import cards, highlights, marked, paragraphs, text_of
 from portal.pages.groups import groups
 from portal.pages.page import Page, corpus_page, next_address, offer_undo, show
 from portal.profiles.models import Match
@@ -52,13 +50,16 @@ def _follow_search(request: HttpRequest, marker: Finder, found: Document) -> Non
 
 @corpus_page()
 def document(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
-    found = get_object_or_404(corpus.documents.select_related("analysis", "origin"), pk=pk)
+    found = get_object_or_404(
+        corpus.documents.select_related("analysis", "origin", "set_aside"), pk=pk
+    )
     finder = Finder(corpus)
     marker = Finder(corpus, finder.reader)  # so that only this document is highlighted
     analysis, report = getattr(found, "analysis", None), Report.objects.filter(pk=pk).first()
-    text = Text(compose(found.title), compose(found.text), analysis.language if analysis else "")
-    with suppress(QueryError):
-        _follow_search(request, marker, found)
+    text = text_of(found)
+    if not hasattr(found, "set_aside"):
+        with suppress(QueryError):
+            _follow_search(request, marker, found)
     in_title, in_text = highlights(marker, [text])
     same = corpus.documents.filter(Q(pk=found.original_id) | Q(duplicate_of=found.original_id))
     own_event = [having("event", report.event_id)] if report else []
@@ -127,7 +128,7 @@ def undo(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     edit = get_object_or_404(corpus.edits, pk=pk)
     try:
         undo_log.undo(edit)
-        messages.success(request, _("Undone: %s") % edit.summary)
+        messages.success(request, _("Undone: %s") % edit.wording)
     except undo_log.CannotUndo as error:
         messages.error(request, str(error))
     return redirect(next_address(request, reverse("history", args=[corpus.name])))

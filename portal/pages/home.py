@@ -1,5 +1,7 @@
 """The front door, the list of corpora, and a corpus's home."""
 
+from itertools import islice
+
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
@@ -17,6 +19,7 @@ from portal.pages.categories import branches
 from portal.pages.groups import groups, largest_events, recent_period
 from portal.pages.page import corpus_page, show
 from portal.pages.profiles import own_profiles
+from portal.profiles import inbox
 from portal.profiles.models import Match
 
 TOP_EVENTS, LATEST, MATCHES = 12, 10, 5
@@ -61,8 +64,9 @@ def home(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     events = (
         groups(finder, largest_events(finder, scope, TOP_EVENTS), scope) if corpus.is_stream else []
     )
-    unread = Match.objects.of(request.user, corpus).filter(is_read=False, is_loose=False)
-    matches = unread.order_by("-day").values_list("document", flat=True)[:MATCHES]
+    unread = Match.objects.filter(profile__in=list(profiles)).unread()
+    best = islice(inbox.leads(inbox.ordered(unread, best_first=True), by_event=True), MATCHES)
+    latest = [] if events else finder.search("", size=LATEST, order="newest").matches
     return show(
         request,
         corpus,
@@ -71,10 +75,8 @@ def home(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         groups=events,
         period=period,
         is_sample=corpus.description == sample.DESCRIPTION,
-        latest=[]
-        if events
-        else cards(finder, finder.search("", size=LATEST, order="newest").matches),
+        latest=cards(finder, latest),
         profiles=profiles,
-        matches=cards(finder, dict.fromkeys(matches)),
+        matches=cards(finder, [match.document_id for match in best]),
         **branches(finder),
     )

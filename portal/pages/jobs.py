@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from catalog.clusters.starting import watchable
@@ -66,7 +67,7 @@ def report(request: HttpRequest, corpus: Corpus, pk: int) -> Any:
     job = get_object_or_404(IMPORT.jobs(corpus.pk), pk=pk)
     refused = Refusal.objects.filter(origin=job.arguments["origin"]).order_by("pk")
     rows = refused.values_list(*REPORT).iterator()
-    return download(f"{job.subject} refused", "csv", REPORT, rows)
+    return download(_("%s, refused") % job.subject, "csv", REPORT, rows)
 
 
 @corpus_page(Role.EDITOR)

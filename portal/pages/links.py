@@ -26,6 +26,9 @@ SHOWN = 20_000  # characters of each text that are shown and compared
 @corpus_page()
 def link(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     a, b = (asked_row(request, name, corpus.documents) for name in "ab")
+    if aside := corpus.set_aside.filter(document__in=list(filter(None, (a, b)))).first():
+        messages.error(request, str(aside))
+        return _pick(request, corpus, None)
     return _compare(request, corpus, a, b) if a and b else _pick(request, corpus, a or b)
 
 

@@ -19,7 +19,7 @@ from engine.classify.settings import BadSetting, Settings, all_options
 from portal.celery import dispatch
 from portal.changes import filing
 from portal.pages.cards import cards
-from portal.pages.option_fields import field_for
+from portal.pages.option_fields import field_for, mark
 from portal.pages.page import corpus_page, offer_undo, show
 from portal.pipeline import ADVANCE, TRAIN
 
@@ -59,7 +59,7 @@ def models(request: HttpRequest, corpus: Corpus) -> HttpResponse:
             if file:
                 thesaurus.store(corpus, file.name, file)
         except BadSetting as error:
-            form.add_error(None, str(error))
+            mark(expert, error)
         except BadFile as error:
             expert.add_error("thesaurus", f"{file.name}: {error}.")
         else:

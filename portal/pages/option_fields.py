@@ -5,18 +5,24 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
-from engine.options import Option
+from engine.options import BadSetting, Option
 
 
 def field_for(option: Option) -> forms.Field:
     """Left empty, it means the default."""
-    label, usual = option.name.replace("_", " ").capitalize(), _("As usual")
-    common: dict[str, Any] = {"label": label, "help_text": _(option.help), "required": False}
+    usual = "", _("As usual")
+    common: dict[str, Any] = {"label": _(option.title), "help_text": _(option.help)}
+    common["required"] = False
     if option.type is bool:
-        choices = [("", usual), ("on", _("On")), ("off", _("Off"))]
+        choices = [usual, ("on", _("On")), ("off", _("Off"))]
         return forms.TypedChoiceField(choices=choices, coerce="on".__eq__, **common)
     if option.choices:
-        choices = [("", usual), *((choice, choice) for choice in option.choices)]
+        choices = [usual, *((value, _(title)) for value, title in option.titled_choices.items())]
         return forms.ChoiceField(choices=choices, **common)
     kind = {int: forms.IntegerField, float: forms.FloatField}.get(option.type, forms.CharField)
     return kind(**common)
+
+
+def mark(form: forms.BaseForm, error: BadSetting) -> None:
+    """Beside the field at fault, if the form has it."""
+    form.add_error(error.option if error.option in form.fields else None, str(error))

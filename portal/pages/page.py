@@ -63,6 +63,7 @@ def show(request: HttpRequest, corpus: Corpus, template: str, **context: Any) ->
         "is_textbook": cache(
             corpus.trained_models.filter(is_published=True, options__preset="textbook").exists
         ),
+        "has_documents": cache(corpus.documents.exists),
         "is_busy": corpus.jobs.filter(state__in=ACTIVE).exclude(queue=NETWORK).exists(),
     }
     return render(request, template, frame | context)

@@ -9,11 +9,11 @@ from django.utils.translation import gettext_lazy
 from catalog.search.finding import Finder
 from catalog.topics.models import Event, Topic
 from engine.filtering.settings import Settings
-from engine.options import checked, describe
+from engine.options import BadSetting, checked, describe
 from engine.text.language import SUPPORTED
 from portal.accounts.models import User
 from portal.ids import ids_among
-from portal.pages.option_fields import field_for
+from portal.pages.option_fields import field_for, mark
 from portal.pages.tags import language_name
 from portal.profiles import editing, following
 from portal.profiles.defining import MOST_EXAMPLES, interest_of, readers_named
@@ -138,8 +138,8 @@ class ProfileForm(forms.ModelForm):
         try:
             eagerness = {k: v for k, v in profile.options.items() if k == "eagerness"}
             profile.options = checked(Settings, options) | eagerness
-        except ValueError as error:
-            self.add_error(None, str(error))
+        except BadSetting as error:
+            mark(self, error)
         if not self.errors:
             profile.description = given["description"]
             subjects = self.subjects if given.get("follows") else []

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from catalog.corpus.models import Corpus, Role
 from catalog.filing import review as queue
 from catalog.filing.models import published
+from catalog.jobs.models import ACTIVE
 from catalog.search.finding import Finder
 from catalog.taxonomy.standing import standings
 from catalog.taxonomy.tree import Tree, name_key
@@ -17,6 +18,7 @@ from portal.changes import labelling
 from portal.ids import id_of, ids_among
 from portal.pages.cards import cards
 from portal.pages.page import PAGE_SIZE, corpus_page, next_address, offer_undo, show
+from portal.pipeline import ADVANCE, TRAIN
 
 MOST_IDS = 200  # in an address or a bulk action
 LISTED = 5  # categories that a message offers
@@ -87,6 +89,7 @@ def review(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         asking = queue.questions(standing[card.id], narrowed, is_single)
         proposed = _joined([one.category for one in asking if one.is_proposed])
         items.append((card, asking, proposed, standing[card.id]))
+    learning = ADVANCE.jobs(corpus.pk) | TRAIN.jobs(corpus.pk)
     return show(
         request,
         corpus,
@@ -98,7 +101,7 @@ def review(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         narrowed=narrowed,
         narrowed_path=narrowed and tree.paths[narrowed],
         paths=[path for pk, path in tree.paths.items() if pk in tree.active],
-        has_documents=bool(ids) or corpus.documents.exists(),
+        is_learning=not ids and learning.filter(state__in=ACTIVE).exists(),
         has_model=bool(ids or published(corpus)),
     )
 

@@ -10,10 +10,9 @@ from catalog.filing.policies import rule_query
 from catalog.filing.why import why as explain
 from catalog.search.finding import Finder
 from catalog.taxonomy.standing import standings
-from engine.text.characters import compose
 from engine.text.tokens import Text
 from portal.ids import asked_id
-from portal.pages.cards import marked, paragraphs
+from portal.pages.cards import marked, paragraphs, text_of
 from portal.pages.page import corpus_page, show
 
 WORDS_SHOWN = 8  # for, and against
@@ -32,8 +31,8 @@ def why(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
         return show(request, corpus, "documents/why.html", **context)
 
     answer = explain(document, tree, category)
-    text = Text(compose(document.title), compose(document.text), document.declared_language)
-    parts = finder.evaluator.analyser.spans([text])
+    text = text_of(document)
+    parts = finder.evaluator.analyser.spans([Text() if hasattr(document, "set_aside") else text])
     spans, totals, words = parts[0] + parts[1], Counter[str](), dict[str, str]()
     for span, weight in zip(spans, answer.weights, strict=False):
         totals[span.term] += weight  # type: ignore[assignment]
@@ -55,7 +54,7 @@ def why(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
         why=answer,
         path=tree.paths[category],
         through=tree.paths[answer.category] if answer.category != category else "",
-        language=getattr(getattr(document, "analysis", None), "language", ""),
+        language=text.language,
         title=marked(text.title, ranges[0], against=against[0]),
         paragraphs=paragraphs(marked(text.text, ranges[1], against=against[1]), text.text),
         pros=[words[term] for term in pros],

@@ -61,3 +61,9 @@ def test_pairings_are_undone_in_turn_and_never_into_a_contradiction(desk, editor
     for edit in (*later, second, first):
         undo(edit)
     assert not desk.corpus.pairings.exists()
+
+
+def test_the_history_page_is_in_its_readers_language(desk, editor, client):
+    client.force_login(editor)
+    page = client.get("/c/main/history/", headers={"Accept-Language": "ko"}).text
+    assert "Ports" in page and "Added the category" not in page

@@ -1,6 +1,6 @@
 """Alerts by e-mail: at once or as digests."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.test import Client
@@ -102,3 +102,17 @@ def test_mail_and_its_trouble_are_in_the_readers_language(reader, box, chosen, l
         link, trouble = map(translation.gettext, ["Unsubscribe", "The mail server answered “%s”."])
     assert link != "Unsubscribe" and link in box.mails[0].get_body(["plain"]).get_content()
     assert Channel.objects.get().trouble == trouble % "451 Try later"
+
+
+def test_mail_tells_the_time_as_its_reader_does_and_a_bare_date_stays_its_day(reader, box):
+    reader.choose("mail", **MAIL, time_zone="Pacific/Honolulu")
+    User.objects.update(language="ko")
+    day = timezone.now().date() - timedelta(days=1)
+    reader.desk.load([strike(published=f"{day}T15:30Z"), comet(published=str(day))])
+    send()
+    lines = box.mails[0].get_body(["plain"]).get_content().splitlines()
+    there = f"{day.month}월 {day.day}일"
+    assert [one.rpartition(" · ")[2] for one in lines if "월" in one] == [
+        there,
+        f"{there} 05:30 HST",
+    ]

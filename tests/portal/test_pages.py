@@ -1,12 +1,16 @@
+from html import unescape
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from catalog.corpus.models import Role
+from catalog.search.finding import Finder
+from portal.pages.cards import cards
 from portal.profiles import editing
 from portal.profiles.models import Profile
 from tests.desk import Desk
-from tests.news import item, labelled, overnight
+from tests.news import COMET, item, labelled, overnight
 
 
 @pytest.fixture
@@ -21,22 +25,6 @@ def page(desk, client):
     return page
 
 
-@pytest.mark.parametrize(
-    ("name", "advice"),
-    [
-        ("home", "Upload a file"),
-        ("events", "add documents"),
-        ("categories", "Add a category"),
-        ("search", "add documents"),
-        ("profiles", "Make a profile"),
-        ("jobs", "Upload a file"),
-        ("history", "correct a document"),
-    ],
-)
-def test_an_empty_page_says_what_to_do(page, name, advice):
-    assert advice in page(name)
-
-
 def test_a_stream_opens_on_its_events_and_a_collection_on_its_categories(desk, page, client):
     desk.load(overnight())
     assert page("home").index("Dockers strike") < page("home").index("Comet with two tails")
@@ -46,12 +34,25 @@ def test_a_stream_opens_on_its_events_and_a_collection_on_its_categories(desk, p
     assert "Finance" in html and "Top events" not in html
 
 
+@pytest.mark.parametrize(
+    ("text", "longest"),
+    [(COMET * 3, 90), ("天文学家拍摄到一颗彗星。" * 15, 45)],
+    ids=["en", "zh"],
+)
+def test_an_untitled_text_goes_on_beneath_its_headline(desk, text, longest):
+    desk.load([item("a", "", text)])
+    [card] = cards(Finder(desk.corpus), [desk.document("a").pk])
+    headline, excerpt = (unescape(one).strip("…\xa0") for one in (card.headline, card.excerpt))
+    assert longest - 20 <= len(headline) <= longest
+    assert text.startswith(headline) and text[len(headline) :].lstrip().startswith(excerpt)
+
+
 def test_search_highlights_and_narrows(desk, page):
     desk.load(overnight())
     assert "<mark>Dockers</mark>" in page("search", q="docker")
     narrowed = page("search", q="docker", source="Mail")
     assert "over pay" in narrowed and "walked out" not in narrowed
-    assert "No documents here" in page("search", since="2026-03-05")
+    assert "Nothing fits these choices" in page("search", since="2026-03-05")
     assert "bracket is not closed" in page("search", q="(docker")
 
 

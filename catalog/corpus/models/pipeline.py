@@ -30,7 +30,7 @@ class SetAside(models.Model):
 
     def __str__(self) -> str:
         said = _("The document %(id)s was set aside, as its text cannot be analysed: %(cause)s.")
-        return said % {"id": self.document.key, "cause": self.cause}
+        return said % {"id": self.document.key, "cause": _(self.cause)}
 
 
 class Cursor(models.Model):

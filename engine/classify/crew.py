@@ -1,1 +1,0 @@
-from engine.crew import Crew as Crew
