@@ -82,7 +82,7 @@ def test_old_versions_are_pruned_but_never_the_published_one(desk, editor, monke
 
 def test_a_setting_that_does_not_fit_the_method_is_explained(desk, editor):
     page = editor.post(address("models"), {"method": "svm", "k": 3})
-    assert page.status_code == 200 and page.context["form"].non_field_errors()
+    assert page.status_code == 200 and "has no option k" in page.text
 
 
 def test_an_uploaded_thesaurus_lets_an_unseen_word_file_a_document(desk, editor):
