@@ -145,7 +145,7 @@ def test_another_corpus_is_out_of_reach(library, client):
 
 def test_an_empty_queue_says_what_to_do_next(desk, client):
     client.force_login(desk.member(Role.EDITOR))
-    assert "Upload documents" in client.get(QUEUE).text
+    assert "Upload a file" in client.get(QUEUE).text
     desk.load([item("one", "One", SPORT)])
     assert "no categories yet" in client.get(QUEUE).text
     Tree(desk.corpus).ensure("Sport")
