@@ -2,8 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed$(if $(EXTRAS),-$(EXTRAS))
 COMMA := ,
-# Holds the tests' data folders. On a disk, each commit of a search index would wait for it.
-GALPI_TEST_FOLDER ?= $(wildcard /dev/shm)
+# The tests' data goes into memory if there is room, as each commit of an index waits for a disk.
+GALPI_TEST_FOLDER ?= $(shell df -Pk /dev/shm 2>/dev/null | awk 'NR == 2 && $$4 > 2000000 {print $$6}')
 SYSTEM := tests/system tests/browser tests/test_packaging.py
 
 # Without bytecode, each command that a test runs would compile Galpi anew.

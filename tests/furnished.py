@@ -5,13 +5,12 @@ from io import BytesIO
 from unittest.mock import patch
 
 import pytest
-from django.contrib.contenttypes.models import ContentType
 from django.utils import timezone
 
 from catalog.clicks import recording
 from catalog.clusters import proposals, starting
 from catalog.clusters.making import CLUSTER
-from catalog.corpus.models import Corpus, Role
+from catalog.corpus.models import Role
 from catalog.feeds.following import add as add_feed
 from catalog.filing import comparing
 from catalog.intake import importing
@@ -56,7 +55,6 @@ class Furnished(Desk):
         self.mark, self.size, self._own = mark, size, {}
         self.owner = self.member(Role.ADMINISTRATOR)
         self.ids = {"corpus": name, "corpus_id": self.corpus.pk, "word": "dockers", "version": 1}
-        self.ids["content_type"] = ContentType.objects.get_for_model(Corpus).pk
         with without_workers():
             self._import()
             self._learn()

@@ -5,11 +5,12 @@ import os
 import re
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
 import uuid
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -71,7 +72,10 @@ class Installation:
         """It takes seconds, so on SQLite start from a copy of the tests' own, empty database."""
         if connection.vendor == "sqlite":
             (self.folder / "data").mkdir(mode=0o700)
-            (self.folder / "data/galpi.sqlite3").write_bytes(connection.connection.serialize())
+            file = self.folder / "data/galpi.sqlite3"
+            file.write_bytes(connection.connection.serialize())
+            with closing(sqlite3.connect(file, isolation_level=None)) as copy:
+                copy.execute("DELETE FROM sqlite_sequence")  # the ids that earlier tests used up
         return self
 
     def start(self, *arguments, **options):

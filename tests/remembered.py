@@ -4,7 +4,7 @@ from functools import wraps
 
 from django.db import connection
 
-from catalog.search.index import Index
+from catalog.search import writing
 
 
 def _rows(cursor):
@@ -40,6 +40,6 @@ def remembered(prepare):
                     cursor.execute(f'REPLACE INTO "{name}" VALUES ({marks})', row)
         desk.corpus.save(update_fields=["uuid"])
         desk.corpus.refresh_from_db()
-        Index(desk.corpus).catch_up()  # so that it has to follow what the test changes
+        writing.catch_up(desk.corpus)  # so that it has to follow what the test changes
 
     return recall

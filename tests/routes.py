@@ -20,7 +20,7 @@ KINDS = dict(
     feeds/token=feed_token unsubscribe/token=mail_token documents/id=key votes/id=key
     clustering-jobs/job=clustering_job user/id=user user/object_id=user corpus/object_id=corpus_id
     forgotten/pk=forgetful forgotten/token=reset invitations/pk=invitation
-    r/content_type_id=content_type r/object_id=corpus_id admin/app_label=app""".split()
+    admin/app_label=app""".split()
 )
 EXCEPTIONS = {
     "await-clustering": {"job": "clustering_job"},
@@ -37,7 +37,6 @@ QUERIES = {
     "link": "a={document}&b={other}",
     "why-delivered": "document={document}",
     "admin:taxonomy-dropped": "node={category}&target={other_category}&relation=child",
-    "admin:autocomplete": "app_label=taxonomy&model_name=category&field_name=corpus",
 }
 OPERATIONS = {
     f"api:{details['operationId']}": method.upper()

@@ -87,9 +87,6 @@ class Index:
         cursor = Cursor.objects.filter(corpus=self.corpus).first()
         return bool(cursor and cursor.backlog > CHUNK)
 
-    def catch_up(self) -> None:
-        writing.catch_up(self.corpus)
-
     def remove(self) -> None:
         with self.shelf.lock():
             self.shelf.clear()

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit
 
 from engine.arrays import Floats, Ints
@@ -53,6 +52,8 @@ class Calibration:
     @classmethod
     def fit(cls, shortlist: Shortlist, signs: Ints, sizes: Ints) -> "Calibration":
         """Fit to held-out scores; `signs` is (documents, categories)."""
+        from scipy.optimize import minimize  # slow to import, and filing does without it
+
         signs = np.take_along_axis(signs, shortlist.columns, axis=1)
         known = signs != UNKNOWN
         signals, columns = _signals(shortlist, sizes)[known], shortlist.columns[known]

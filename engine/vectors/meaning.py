@@ -115,6 +115,7 @@ def _export(name: str, folder: Path) -> None:
         command = [sys.executable, "-m", "engine.vectors.exporting", name, str(draft)]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode:
+            shutil.rmtree(draft)
             cause = done.stdout.strip()
             raise NoModel(cause or gettext("converting it failed, perhaps for lack of memory"))
         draft.rename(folder)

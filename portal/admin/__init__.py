@@ -5,7 +5,6 @@ from typing import Any
 from allauth.account.decorators import secure_admin_login
 from django.contrib.admin import AdminSite
 from django.http import HttpRequest
-from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -18,6 +17,9 @@ from portal.admin.confirming import tree_address
 from portal.admin.corpora import CorpusAdmin
 from portal.admin.people import PeopleAdmin
 from portal.ids import ids_among
+
+# Django's own pages. Its form for the user's password would not be throttled as the portal's is.
+UNUSED = ("password_change", "password_change_done", "autocomplete", "view_on_site")
 
 
 def _place(request: HttpRequest) -> tuple[Corpus | None, str]:
@@ -68,9 +70,8 @@ class Site(AdminSite):
             "is_administrator": corpus and has_role(request.user, corpus, Role.ADMINISTRATOR),
         }
 
-    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        """There, guesses at the old password are throttled."""
-        return redirect("account")
+    def get_urls(self) -> list[Any]:
+        return [one for one in super().get_urls() if getattr(one, "name", "") not in UNUSED]
 
 
 site = Site()

@@ -11,7 +11,12 @@ class Titled(admin.ModelAdmin):
     list_title: Any
     add_label: Any
     sortable_by = ()
+    view_on_site = False
     show_facets = admin.ShowFacets.NEVER
+
+    def get_urls(self) -> list[Any]:
+        """Without Django's log of an object. The portal has its own history."""
+        return [one for one in super().get_urls() if not str(one.name).endswith("_history")]
 
     def title_of(self, obj: Any) -> str:
         return str(obj)

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
+from django.urls import path, reverse
 
 from catalog.corpus.models import Corpus
 from catalog.filing.models import published
@@ -14,11 +14,11 @@ from catalog.search.finding import Finder
 from catalog.taxonomy.models import Category
 from catalog.taxonomy.tree import DEEPEST, Tree
 from engine.search.index import UNFILED, all_of, everything, having
-from portal.pages.cards import cards
-from portal.pages.groups import groups, largest_events
-from portal.pages.narrowing import Narrowing
 from portal.pages.page import PAGE_SIZE, Page, corpus_page, show
-from portal.pages.trend import trend
+from portal.pages.parts.cards import cards
+from portal.pages.parts.groups import groups, largest_events
+from portal.pages.parts.narrowing import Narrowing
+from portal.pages.parts.trend import trend
 
 EVENTS_SHOWN = 6
 SHOWN_WHOLE = 100  # categories; of a larger tree, a page shows two levels
@@ -114,3 +114,9 @@ def category(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
         facets=narrowing.facets(scope, ("source", "language")),
         **branches(finder, pk),
     )
+
+
+urlpatterns = [
+    path("categories/", tree, name="categories"),
+    path("categories/<int:pk>/", category, name="category"),
+]

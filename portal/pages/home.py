@@ -8,17 +8,18 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 
 from catalog.corpus.access import corpora_of, runs_the_site
 from catalog.corpus.models import Corpus
 from catalog.search.finding import Finder
 from engine.search.index import between, everything
 from portal import sample
-from portal.pages.cards import cards
 from portal.pages.categories import branches
-from portal.pages.groups import groups, largest_events, recent_period
 from portal.pages.page import corpus_page, show
-from portal.pages.profiles import own_profiles
+from portal.pages.parts.cards import cards
+from portal.pages.parts.groups import groups, largest_events, recent_period
+from portal.pages.profiles.profiles import own_profiles
 from portal.profiles import inbox
 from portal.profiles.models import Match
 
@@ -80,3 +81,6 @@ def home(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         matches=cards(finder, [match.document_id for match in best]),
         **branches(finder),
     )
+
+
+urlpatterns = [path("", home, name="home")]

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from catalog.corpus.models import Role
 from catalog.search.finding import Finder
-from portal.pages.result_groups import GROUPED, Grouped
+from portal.pages.search.grouping import GROUPED, Grouped
 from tests.benchmarks.measuring import Comparison, best_seconds, read_set
 from tests.desk import Desk
 
@@ -24,7 +24,7 @@ def measure():
         return [client.get(address, {"q": query}).content for query in QUERIES]
 
     def pages_without_groups():
-        with patch("portal.pages.search.grouped", lambda *arguments: Grouped([])):
+        with patch("portal.pages.search.results.grouped", lambda *arguments: Grouped([])):
             return pages()
 
     assert all(b"group=" in page for page in pages())

@@ -6,6 +6,10 @@ from tests.furnished import MARKUP, Furnished
 from tests.visitor import Visitor
 
 AXE = {"resultTypes": ["violations"], "preload": False}  # which would fetch styles wrongly
+# Controls that Tab passes over. The links in a chart are in the list or the form beside it too.
+OUT_OF_REACH = """[...document.querySelectorAll("a[href],button,input,select,textarea,summary")]
+    .filter((one) => one.checkVisibility() && one.tabIndex < 0 && !one.closest("svg"))
+    .map((one) => one.outerHTML.slice(0, 200))"""
 
 
 @pytest.fixture
@@ -26,7 +30,7 @@ def tour(live_server, settings):
 def test_no_page_breaks_the_policy_or_runs_what_people_wrote(tour, page):
     cookie, addresses = tour
     page.context.add_cookies([cookie])
-    assert len(addresses) > 70
+    assert len(addresses) > 65
     for address in addresses:
         assert page.goto(address).status == 200 and page.url == address
         assert not page.locator("xss, [xss], [href^='javascript:']").count(), address
@@ -46,6 +50,7 @@ def test_no_page_has_a_serious_barrier_or_scrolls_sideways(tour, page, scheme, w
             for one in axe.run(page, options=AXE).response["violations"]
             if one["impact"] in ("serious", "critical")
         ]
+        faults += [(address, "not by keyboard", html) for html in page.evaluate(OUT_OF_REACH)]
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             faults.append((address, "too wide"))
     assert not faults, "\n".join(map(str, faults))

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.steps import follow, press
-from tests.portal.test_learning import THEMES, news
+from tests.news import THEMES, news
 
 
 def test_a_reader_previews_a_profile_votes_by_keyboard_and_asks_why_not(galpi, page):

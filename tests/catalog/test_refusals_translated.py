@@ -24,7 +24,7 @@ ERRORS = {"BadFile", "BadRow", "NoHeader", "JobError", "Unavailable", "Trouble"}
 @pytest.fixture
 def upload(desk, client, monkeypatch):
     """By an editor, after which the job runs outside the request. Gives the page of jobs."""
-    monkeypatch.setattr("portal.pages.jobs.dispatch", lambda: None)
+    monkeypatch.setattr("portal.pages.intake.jobs.dispatch", lambda: None)
     client.force_login(desk.member(Role.EDITOR))
 
     def send(language, name, content):

@@ -41,24 +41,24 @@ EXPECTED = {
         api:delete_document api:list_edits api:undo_edit api:list_jobs api:get_job api:cancel_job
         api:add_documents api:update_document api:delete_documents api:add_category
         api:change_category api:merge_category api:label_documents api:start_training
-        admin:index admin:app_list *admin:logout admin:password_change admin:password_change_done
+        admin:index admin:app_list *admin:logout
         admin:jsi18n admin:taxonomy-files admin:taxonomy-export admin:taxonomy-dropped
         admin:taxonomy-merge admin:taxonomy_category_changelist admin:taxonomy_category_add
-        admin:taxonomy_category_history admin:taxonomy_category_delete
+        admin:taxonomy_category_delete
         admin:taxonomy_category_change *admin/taxonomy/category/move/
         admin/taxonomy/category/children/{category}/ admin/taxonomy/category/{category}/
         admin/corpus/corpus/{corpus_id}/ admin/accounts/user/{user}/""",  # the last only redirect
     ADMINISTRATOR: """members *revoke-invitation
-        breadth admin:corpus_corpus_changelist admin:corpus_corpus_history
+        breadth admin:corpus_corpus_changelist
         admin:corpus_corpus_delete admin:corpus_corpus_change""",
     SITE: """new-corpus status admin:corpus_corpus_add admin:auth_user_password_change
-        admin:accounts_user_changelist admin:accounts_user_add admin:accounts_user_history
+        admin:accounts_user_changelist admin:accounts_user_add
         admin:accounts_user_delete admin:accounts_user_change""",
-    NOBODY: "admin:login admin:autocomplete admin:view_on_site admin/{url}",
+    NOBODY: "admin:login admin/{url}",
 }
 NEEDS = {name.lstrip("*"): need for need, names in EXPECTED.items() for name in names.split()}
 TAKES = {name[1:]: "POST" for name in " ".join(EXPECTED.values()).split() if name[0] == "*"}
-ONLY_GET = """alert-feed account_inactive admin:autocomplete admin:password_change_done admin:jsi18n
+ONLY_GET = """alert-feed account_inactive admin:jsi18n
     admin:javascript-catalog"""
 TAKES |= dict.fromkeys(ONLY_GET.split(), "GET")
 REFUSED = ("sign in", 401, 403, 404)

@@ -157,7 +157,7 @@ def test_a_site_administrator_makes_a_user_and_sets_their_password(admin_client)
 
 
 def test_the_admin_has_no_password_form_beside_the_throttled_one(editor):
-    assert editor.post("/admin/password_change/").url == "/account/"
+    assert editor.post("/admin/password_change/").status_code == 404
 
 
 def test_removing_a_corpus_leaves_nothing_of_it(desk, admin_client):

@@ -13,7 +13,7 @@ from catalog.topics import editing
 from catalog.topics.models import Report
 from portal.briefings import choosing
 from portal.briefings.models import Briefing, Item
-from portal.pages.downloads import download
+from portal.pages.parts.downloads import download
 from tests.news import STRIKE, item, overnight
 
 STRIKE_HEADLINE, COMET_HEADLINE = (

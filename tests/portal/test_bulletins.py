@@ -98,7 +98,7 @@ def test_a_stale_storys_copy_takes_its_place_and_an_event_left_empty_draws_nothi
 
 
 def test_an_uploaded_newsletter_is_shown_whole_in_its_stories(desk, client, monkeypatch):
-    monkeypatch.setattr("portal.pages.jobs.dispatch", lambda: None)
+    monkeypatch.setattr("portal.pages.intake.jobs.dispatch", lambda: None)
     text = f"Dock <b>strike</b>\n{text_of(PORT)}\n\n{text_of(COMET)}\n\n{text_of(CUP)}"
     file = SimpleUploadedFile("letter.jsonl", json_lines([EVENING | {"text": text}]))
     client.force_login(desk.member(Role.EDITOR))

@@ -14,7 +14,7 @@ from engine.cluster.settings import Settings
 from portal import pipeline
 from portal.changes import documents
 from portal.management.verb import check, run_job
-from portal.pages.cluster_charts import squarify
+from portal.pages.clusters.charts import squarify
 from tests.browsing import get, post
 from tests.desk import Desk, cluster
 from tests.news import COMET, item, news

@@ -12,8 +12,8 @@ from catalog.filing.comparing import COMPARE, FIGURES
 from catalog.jobs import queue
 from catalog.jobs.running import finish
 from engine.evaluate.sweeps import Trial
-from portal.pages import compare
-from portal.pages.compare_matrix import MOST_SHOWN, matrix
+from portal.pages.filing import comparing as compare
+from portal.pages.filing.matrix import MOST_SHOWN, matrix
 from tests.desk import Desk
 from tests.news import FINANCE, SOUP, SPORT, about, labelled
 

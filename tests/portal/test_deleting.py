@@ -13,11 +13,9 @@ from portal.briefings import choosing
 from portal.changes import documents, events
 from portal.management.verb import check, run_job
 from portal.profiles import voting
+from tests.browsing import get, post
+from tests.desk import cluster, inbox, profile_of
 from tests.news import SOUP, item, labelled, overnight
-from tests.portal.test_clusters import cluster
-from tests.portal.test_following import post
-from tests.portal.test_learning import get
-from tests.portal.test_profiles import inbox, profile_of
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ from engine.search.index import everything, having
 from portal import pipeline
 from portal.changes import documents
 from portal.management.verb import finish, run_job
-from portal.pages import exports
+from portal.pages.documents import exports
 from portal.profiles import editing, inbox
 from portal.profiles.models import Profile
 from tests.benchmarks.scale.newswire import Newswire

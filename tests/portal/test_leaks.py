@@ -19,7 +19,7 @@ PERSONAL = {"profile", "story", "briefing", "item", "token"}
 PARTS = {"clustering": "part", "clustering_job": "part_job", "job": "part_job"}
 # They mean something only within what another parameter names, or are meant to be handed on.
 LINKS = {"secret", "forgetful", "reset"}  # of invitations and new passwords, for whoever holds one
-UNOWNED = {*WORDS, "version", "cluster", "content_type", "user", "welcome"}
+UNOWNED = {*WORDS, "version", "cluster", "user", "welcome"}
 UNOWNED |= {"feed_token", "mail_token"}
 # Ids beside the address: a route, its query string, and its body if it has one.
 FORGED = [
@@ -60,7 +60,6 @@ FORGED = [
     ("admin:taxonomy-files", "corpus={corpus_id}", "corpus={corpus_id}&confirmed=1"),
     ("admin:taxonomy-dropped", "node={category}", "confirmed=1"),
     ("admin/taxonomy/category/move/", "", "target={category}"),
-    ("admin:autocomplete", "app_label=corpus&model_name=membership&field_name=user", None),
     *((f"api:{name}", "category={category}", None) for name in ("search", "list_documents")),
     *((f"api:{name}", "topic={topic}", None) for name in ("search", "list_events")),
     ("api:list_documents", "event={event}", None),
@@ -159,7 +158,7 @@ def test_an_address_with_another_readers_id_is_not_found(visitor, theirs):
 @pytest.mark.parametrize("odd", ["0", "9" * 19, "9" * 5000, "²\0"], ids=lambda odd: repr(odd[:20]))
 def test_an_address_with_an_odd_id_is_not_found(visitor, odd):
     kinds = {kind for route in ROUTES.values() for kind in route.kinds} - {"url", "run"}
-    kinds -= {"mail_token", "welcome", "user", "content_type"}  # which answer in other ways
+    kinds -= {"mail_token", "welcome", "user"}  # which answer in other ways
     kinds -= LINKS
     found = reached(visitor, dict.fromkeys(kinds, odd))
     # The API names the bad field, and the admin sends an unknown address on to its own refusal.

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from catalog.corpus.models import Role
 from catalog.search.finding import Finder
-from portal.pages.cards import cards
+from portal.pages.parts.cards import cards
 from portal.profiles import editing
 from portal.profiles.models import Profile
 from tests.desk import Desk
@@ -88,7 +88,7 @@ def test_opening_a_match_marks_it_read(desk, page):
 
 
 def test_a_waiting_upload_can_be_cancelled_and_resumed(desk, page, client, monkeypatch):
-    monkeypatch.setattr("portal.pages.jobs.dispatch", lambda: None)
+    monkeypatch.setattr("portal.pages.intake.jobs.dispatch", lambda: None)
     client.post(
         reverse("upload", args=["main"]), {"file": SimpleUploadedFile("a.csv", b"title\nA")}
     )

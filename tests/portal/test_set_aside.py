@@ -55,6 +55,15 @@ def test_asking_why_it_is_not_filed_gives_the_cause(faulty):
     assert not answer.is_in and "cannot be analysed" in answer.machine
 
 
+def test_no_page_analyses_it_again(faulty, client):
+    faulty.train()
+    client.force_login(faulty.member(Role.EDITOR))
+    bad, other = (faulty.document(key).pk for key in ("bad", "comet"))
+    assert "Comet seen again" in client.get(f"/c/main/documents/{bad}/?q=comet").text
+    for address in (f"documents/{bad}/why/", f"link/?a={other}&b={bad}"):
+        assert "cannot be analysed" in client.get(f"/c/main/{address}").text
+
+
 def test_such_a_text_is_filed_nowhere_when_it_is_only_tried(faulty):
     faulty.train()
     assert file_text(Tree(faulty.corpus), Text("", BAD["text"])) == ("", [])

@@ -16,7 +16,7 @@ ODD = "Kopf,Leib,date\nRates stay,The bank held rates,03/04/2026\n"
 @pytest.fixture
 def post(desk, client, monkeypatch):
     """As an editor, with the jobs that it requests done."""
-    monkeypatch.setattr("portal.pages.jobs.dispatch", lambda: None)
+    monkeypatch.setattr("portal.pages.intake.jobs.dispatch", lambda: None)
     client.force_login(desk.member(Role.EDITOR))
 
     def post(address, files=None, **data):

@@ -1,0 +1,1 @@
+"""People: their accounts, and their roles in a corpus."""

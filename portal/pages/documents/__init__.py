@@ -1,0 +1,1 @@
+"""One document or two, and lists of them as files."""

@@ -1,0 +1,1 @@
+"""The editors' work on filing: models, rules, review and comparisons."""

@@ -1,0 +1,1 @@
+"""Getting documents in, and watching the work."""

@@ -1,0 +1,1 @@
+"""A reader's own things: profiles, inboxes, alerts and briefings."""

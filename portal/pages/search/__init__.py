@@ -1,0 +1,1 @@
+"""Searching, and what goes with it: groups, words and needs."""
