@@ -66,6 +66,9 @@ class CategoryAdmin(ByRole, Titled, TreeAdmin):
             *super().get_urls(),
         ]
 
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        return [name for name in self.list_display if name != "corpus" or name not in request.GET]
+
     def is_filtered(self, request: HttpRequest) -> bool:
         """One corpus's categories are still a tree."""
         return bool(request.GET.get("q"))

@@ -64,6 +64,7 @@ def test_an_administrators_first_day(galpi, page):
         press(page, "Start the comparison")
         expect(page.get_by_text("Best method:")).to_be_visible()
         page.locator("tr", has_text="Rocchio").get_by_role("link", name="Train with").click()
+        expect(page.get_by_label("Neighbours, k")).to_be_disabled()  # Rocchio has no such option
         press(page, "Train")
         follow(page, "See what would move")
         expect(page.get_by_text("documents tried would change category")).to_be_visible()

@@ -47,6 +47,18 @@ def test_an_untitled_text_goes_on_beneath_its_headline(desk, text, longest):
     assert text.startswith(headline) and text[len(headline) :].lstrip().startswith(excerpt)
 
 
+def test_an_excerpt_leaves_out_a_title_that_the_text_repeats(desk):
+    desk.load([item("a", "Port closed", "Port closed Ships wait."), item("b", "Rain", "Rain")])
+    shown = cards(Finder(desk.corpus), [desk.document(key).pk for key in "ab"])
+    assert [card.excerpt for card in shown] == ["…\xa0Ships wait.", ""]
+
+
+def test_the_jobs_page_has_every_import_and_one_finished_round(desk, page):
+    for row in overnight()[:3]:
+        desk.load([row])
+    assert page("jobs").count("1 added") == 3 and page("jobs").count("File and group") == 1
+
+
 def test_search_highlights_and_narrows(desk, page):
     desk.load(overnight())
     assert "<mark>Dockers</mark>" in page("search", q="docker")

@@ -17,13 +17,13 @@ from catalog.clusters.models import Kind
 from catalog.corpus.models import Corpus
 from catalog.jobs.models import State
 from catalog.search.finding import Finder
-from engine.cluster.settings import METHODS, BadSetting, Settings, all_options
+from engine.cluster.settings import METHODS, BadSetting, Settings
 from engine.search.index import all_of, having
 from engine.search.query import QueryError
 from portal.celery import dispatch
 from portal.pages.page import corpus_page, show
 from portal.pages.parts.narrowing import Narrowing
-from portal.pages.parts.option_fields import field_for, mark
+from portal.pages.parts.option_fields import fields_for, mark
 from portal.pages.tags import language_name
 
 
@@ -37,7 +37,7 @@ class ClusteringForm(forms.Form):
 
     def __init__(self, data: Any) -> None:
         super().__init__(data)
-        self.fields |= {one.name: field_for(one) for one in all_options() if one.name != "clusters"}
+        self.fields |= fields_for(Settings, "clusters")
 
     def clean(self) -> dict[str, Any]:
         given = {

@@ -16,12 +16,12 @@ from catalog.filing.moves import moves
 from catalog.intake.errors import BadFile
 from catalog.search.finding import Finder
 from engine.classify.methods import METHODS
-from engine.classify.settings import BadSetting, Settings, all_options
+from engine.classify.settings import BadSetting, Settings
 from portal.celery import dispatch
 from portal.changes import filing
 from portal.pages.page import corpus_page, offer_undo, show
 from portal.pages.parts.cards import cards
-from portal.pages.parts.option_fields import field_for, mark
+from portal.pages.parts.option_fields import fields_for, mark
 from portal.pipeline import ADVANCE, TRAIN
 
 MOVES_SHOWN = 15
@@ -36,12 +36,11 @@ class TrainingForm(forms.Form):
 class ExpertForm(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        for option in all_options():
-            if option.name not in ("method", "labels"):  # the second is a setting of the corpus
-                self.fields[option.name] = field_for(option)
+        self.fields |= fields_for(Settings, "method", "labels")  # labels are the corpus's setting
         self.fields["thesaurus"] = forms.FileField(
             label=_("Thesaurus"),
             required=False,
+            widget=forms.FileInput({"data-methods": "thesaurus"}),
             help_text=_("For that method: a CSV file with a word and its codes in each row."),
         )
 

@@ -13,12 +13,13 @@ from catalog.clusters.starting import watchable
 from catalog.corpus.models import Corpus, Refusal, Role
 from catalog.intake.tally import REPORT
 from catalog.jobs import queue
+from catalog.jobs.models import State
 from portal.ahead import listed_jobs
 from portal.celery import dispatch
 from portal.changes.undo import CannotUndo
 from portal.pages.page import Page, corpus_page, show
 from portal.pages.parts.downloads import download
-from portal.pipeline import IMPORT
+from portal.pipeline import ADVANCE, IMPORT
 from portal.undoing import start_undo
 
 MOST_ASIDE = 100  # documents named on the page
@@ -36,8 +37,10 @@ def watch(corpus: Corpus) -> HttpResponse:
 
 @corpus_page(Role.EDITOR)
 def jobs(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    page = Page.of(request)
-    found = page.take(_visible(request, corpus).select_related("user").order_by("-pk"))
+    """Of the pipeline's finished rounds only the last is shown, as they would bury the rest."""
+    page, rounds = Page.of(request), ADVANCE.jobs(corpus.pk).filter(state=State.DONE)
+    listed = _visible(request, corpus).exclude(pk__in=rounds.order_by("-pk").values("pk")[1:])
+    found = page.take(listed.select_related("user").order_by("-pk"))
     template = "jobs/list.html" if request.headers.get("HX-Request") else "jobs/jobs.html"
     origins = {job.arguments["origin"]: job for job in found if job.function == IMPORT.function}
     for origin in corpus.imports.filter(pk__in=origins):

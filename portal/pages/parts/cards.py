@@ -89,10 +89,11 @@ def highlights(finder: Finder, texts: list[Text]) -> list[list[Range]]:
 def _headline_and_excerpt(
     whole: Text, in_title: list[Range], in_text: list[Range]
 ) -> tuple[SafeString, SafeString]:
-    """Without a title, the text's opening is the headline, and the excerpt comes after it."""
+    """Without a title, the text's opening is the headline. The excerpt never repeats it."""
     title, text, language = whole
     headline, excerpt, lead_in = (int(size / BREADTHS.get(language, 1)) for size in SIZES)
-    taken = 0 if title else _end(text, headline)
+    is_repeated = text.startswith(title) and not text[len(title) :][:1].isalnum()
+    taken = len(title) * is_repeated if title else _end(text, headline)
     start = max(best_window(in_text, excerpt - lead_in) - lead_in, taken)
     return (
         marked(title, in_title) if title else marked(text, in_text, width=headline),

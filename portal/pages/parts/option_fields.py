@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
+from engine.method_settings import MethodSettings
 from engine.options import BadSetting, Option
 
 
@@ -21,6 +22,16 @@ def field_for(option: Option) -> forms.Field:
         return forms.ChoiceField(choices=choices, **common)
     kind = {int: forms.IntegerField, float: forms.FloatField}.get(option.type, forms.CharField)
     return kind(**common)
+
+
+def fields_for(settings: type[MethodSettings], *without: str) -> dict[str, forms.Field]:
+    """The options of all methods. Each field names those that take it, for options.js."""
+    fields = {one.name: field_for(one) for one in settings.all_options() if one.name not in without}
+    for method in settings.methods:
+        for name in fields.keys() & {one.name for one in settings.options_of(method)} - {"method"}:
+            attributes = fields[name].widget.attrs
+            attributes["data-methods"] = f"{attributes.get('data-methods', '')} {method}".strip()
+    return fields
 
 
 def mark(form: forms.BaseForm, error: BadSetting) -> None:
