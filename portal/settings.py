@@ -1,4 +1,4 @@
-"""Settings come from the environment; docs/running.md lists them."""
+"""Settings come from the environment; docs/configuration.md lists them."""
 
 import gc
 import os

@@ -3,6 +3,8 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.core.exceptions import BadRequest
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -128,13 +130,20 @@ class CategoryAdmin(ByRole, Titled, TreeAdmin):
     def delete_model(self, request: HttpRequest, obj: Category) -> None:
         categories.delete(obj)
         advance(request, obj.corpus)
+        vars(request)["tree_address"] = tree_address(obj.corpus)
+
+    def after_deleting(self, request: HttpRequest) -> str:
+        return vars(request)["tree_address"]
 
     def category(self, request: HttpRequest, pk: object) -> Category:
         return get_object_or_404(self.get_queryset(request), pk=id_of(pk))
 
     def children_view(self, request: HttpRequest, parent_id: str) -> HttpResponse:
         """Treebeard looks for the parent in every corpus."""
-        return super().children_view(request, self.category(request, parent_id).pk)
+        try:
+            return super().children_view(request, self.category(request, parent_id).pk)
+        except IncorrectLookupParameters:
+            raise BadRequest from None
 
     def merge_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         category = self.category(request, pk)

@@ -90,5 +90,8 @@ class CorpusAdmin(ByRole, Titled):
         """Outside Django's single transaction, which would keep all other writers waiting."""
         return self._delete_view(request, object_id, extra_context)  # type: ignore[attr-defined]
 
+    def after_deleting(self, request: HttpRequest) -> str:
+        return "corpora"
+
     def delete_model(self, request: HttpRequest, obj: Corpus) -> None:
         corpora.remove(obj)

@@ -14,6 +14,11 @@ from portal.briefings.models import Briefing
 from portal.profiles.models import Profile
 
 
+def _is_indispensable(user: User) -> bool:
+    heads = User.objects.filter(is_active=True, is_superuser=True)
+    return list(heads.values_list("pk", flat=True)[:2]) == [user.pk]
+
+
 class PersonForm(forms.ModelForm):
     class Meta:
         labels = {
@@ -26,6 +31,12 @@ class PersonForm(forms.ModelForm):
             "is_active": _("Untick it to shut the account and keep its profiles."),
             "is_superuser": _("Makes corpora and users, and may do everything in every corpus."),
         }
+
+    def clean(self) -> None:
+        super().clean()
+        stays = self.cleaned_data["is_active"] and self.cleaned_data["is_superuser"]
+        if not stays and _is_indispensable(self.instance):
+            raise forms.ValidationError(_("Make someone else an administrator first."))
 
 
 class NewPersonForm(UserCreationForm):
@@ -59,6 +70,9 @@ class PeopleAdmin(Titled, UserAdmin):
         if not user.is_active:
             return _("Switched off")
         return _("Site administrator") if user.is_superuser else _("Active")
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return super().has_delete_permission(request, obj) and not (obj and _is_indispensable(obj))
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Counts, where Django would list every match and vote of their profiles."""

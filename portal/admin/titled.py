@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 
@@ -28,6 +29,13 @@ class Titled(admin.ModelAdmin):
     def render_change_form(self, request: HttpRequest, context: Any, **options: Any) -> Any:  # type: ignore[override]
         context["title"] = self.title_of(options["obj"]) if options["obj"] else self.add_label
         return super().render_change_form(request, context, **options)
+
+    def after_deleting(self, request: HttpRequest) -> str:
+        return f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist"
+
+    def response_delete(self, request: HttpRequest, obj_display: str, obj_id: int) -> Any:
+        self.message_user(request, _("Deleted “%s”.") % obj_display)
+        return redirect(self.after_deleting(request))
 
     def render_delete_form(self, request: HttpRequest, context: Any) -> Any:
         context["title"] = _("Delete “%(title)s”?") % {"title": context["object"]}

@@ -156,6 +156,36 @@ def test_a_site_administrator_makes_a_user_and_sets_their_password(admin_client)
     assert "Switched off" in admin_client.get("/admin/accounts/user/", {"q": "joo"}).text
 
 
+def test_the_last_site_administrator_cannot_lock_themselves_out(admin_client, admin_user):
+    address = f"/admin/accounts/user/{admin_user.pk}/"
+    for kept in "is_active", "is_superuser":
+        refusal = admin_client.post(f"{address}change/", {"username": "admin", kept: "on"})
+        assert "someone else an administrator" in refusal.text
+    assert admin_client.post(f"{address}delete/", {"post": "yes"}).status_code == 403
+    User.objects.create_superuser("root")
+    admin_client.post(f"{address}delete/", {"post": "yes"})
+    assert User.objects.get().username == "root"
+
+
+def test_a_namesake_from_before_names_ignored_case_can_be_switched_off(admin_client):
+    kim, _ = User.objects.bulk_create(User(username=name) for name in ("kim", "Kim"))
+    admin_client.post(f"/admin/accounts/user/{kim.pk}/change/", {"username": "kim"})
+    assert not User.objects.get(pk=kim.pk).is_active
+
+
+def test_deleting_leads_back_to_what_is_left(desk, client):
+    desk.load(labelled(2))
+    client.force_login(desk.member(Role.ADMINISTRATOR))
+    gone = client.post(f"{CATEGORIES}{desk.category('Sport').pk}/delete/", {"post": "yes"})
+    assert gone.url == f"{CATEGORIES}?corpus={desk.corpus.pk}"
+    address = f"/admin/corpus/corpus/{desk.corpus.pk}/delete/"
+    assert "Deleted “main”" in client.post(address, {"post": "yes"}, follow=True).text
+
+
+def test_a_branch_with_odd_parameters_is_refused(desk, editor):
+    assert editor.get(f"{CATEGORIES}children/{desk.category('Economy').pk}/?a=1").status_code == 400
+
+
 def test_the_admin_has_no_password_form_beside_the_throttled_one(editor):
     assert editor.post("/admin/password_change/").status_code == 404
 

@@ -47,10 +47,18 @@ def test_an_untitled_text_goes_on_beneath_its_headline(desk, text, longest):
     assert text.startswith(headline) and text[len(headline) :].lstrip().startswith(excerpt)
 
 
-def test_an_excerpt_leaves_out_a_title_that_the_text_repeats(desk):
-    desk.load([item("a", "Port closed", "Port closed Ships wait."), item("b", "Rain", "Rain")])
-    shown = cards(Finder(desk.corpus), [desk.document(key).pk for key in "ab"])
-    assert [card.excerpt for card in shown] == ["…\xa0Ships wait.", ""]
+@pytest.mark.parametrize(
+    ("title", "rest", "excerpt"),
+    [
+        ("Verdict", "\nNo charges follow.", "…\xa0No charges follow."),
+        ("央行降息", "\n银行下调 LPR 利率。", "…\xa0银行下调 LPR 利率。"),
+        ("Rain", "fall rose.", "Rainfall rose."),
+        ("Rain", "", ""),
+    ],
+)
+def test_an_excerpt_leaves_out_a_title_that_the_text_repeats(desk, title, rest, excerpt):
+    desk.load([item("a", title, title + rest)])
+    assert cards(Finder(desk.corpus), [desk.document("a").pk])[0].excerpt == excerpt
 
 
 def test_the_jobs_page_has_every_import_and_one_finished_round(desk, page):

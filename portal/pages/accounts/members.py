@@ -41,14 +41,16 @@ class InvitationForm(forms.ModelForm):
 class MemberForm(forms.Form):
     """The name is typed, as a list to choose from would show the members of every corpus."""
 
-    user = forms.ModelChoiceField(
-        User.objects.all(),
-        label=gettext_lazy("User name"),
-        to_field_name="username",
-        widget=forms.TextInput({"autocomplete": "off"}),
-        error_messages={"invalid_choice": gettext_lazy("There is no user with that name.")},
+    user = forms.CharField(
+        label=gettext_lazy("User name"), widget=forms.TextInput({"autocomplete": "off"})
     )
     role = forms.TypedChoiceField(label=gettext_lazy("Role"), choices=Role.choices, coerce=int)
+
+    def clean_user(self) -> User:
+        alike = User.objects.filter(username__iexact=(name := self.cleaned_data["user"]))
+        if not (user := alike.filter(username=name).first() or alike.first()):
+            raise forms.ValidationError(_("There is no user with that name."))
+        return user
 
 
 class JoiningForm(UserCreationForm):
@@ -59,10 +61,10 @@ class JoiningForm(UserCreationForm):
 
 
 def _give_role(request: HttpRequest, corpus: Corpus, user: User, role: int) -> HttpResponse:
-    others = corpus.memberships.filter(role=Role.ADMINISTRATOR).exclude(user=user)
+    heads = corpus.memberships.filter(role=Role.ADMINISTRATOR, user__is_active=True)
     is_removed, named = "remove" in request.POST, {"name": user, "role": Role(role).label}
     is_stepping_down = user == request.user and (is_removed or role < Role.ADMINISTRATOR)
-    if is_stepping_down and not (others.exists() or runs_the_site(user)):
+    if is_stepping_down and not (heads.exclude(user=user).exists() or runs_the_site(user)):
         messages.error(request, _("Make someone else an administrator first."))
     elif is_removed:
         corpus.memberships.filter(user=user).delete()
@@ -70,6 +72,8 @@ def _give_role(request: HttpRequest, corpus: Corpus, user: User, role: int) -> H
     else:
         corpus.memberships.update_or_create(user=user, defaults={"role": role})
         messages.success(request, _("%(name)s now has the role: %(role)s.") % named)
+    if not has_role(user, corpus, Role.ADMINISTRATOR):
+        corpus.invitations.filter(sender=user).delete()
     may_stay = has_role(request.user, corpus, Role.ADMINISTRATOR)
     return redirect(request.path if may_stay else "front")
 

@@ -51,10 +51,8 @@ def marked(
     width: int | None = None,
     against: Collection[int] = (),
 ) -> SafeString:
-    """A stretch of a text as HTML, cut at spaces where it has any, with ranges highlighted."""
+    """A stretch of a text as HTML, ending at a space if it can, with ranges highlighted."""
     end = len(text) if width is None else _end(text, start + width)
-    if start:
-        start = text.find(" ", start, start + 20) + 1 or start
     parts, at = ["…\u00a0" if start else ""], start
     for first, last in ranges:
         first, last = max(first, at), min(last, end)
@@ -94,7 +92,9 @@ def _headline_and_excerpt(
     headline, excerpt, lead_in = (int(size / BREADTHS.get(language, 1)) for size in SIZES)
     is_repeated = text.startswith(title) and not text[len(title) :][:1].isalnum()
     taken = len(title) * is_repeated if title else _end(text, headline)
-    start = max(best_window(in_text, excerpt - lead_in) - lead_in, taken)
+    start = len(text) - len(text[taken:].lstrip())
+    if (window := best_window(in_text, excerpt - lead_in) - lead_in) > start:
+        start = text.find(" ", window, window + 20) + 1 or window
     return (
         marked(title, in_title) if title else marked(text, in_text, width=headline),
         marked(text, in_text, start, excerpt) if len(text) > taken else SafeString(),
