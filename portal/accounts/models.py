@@ -23,8 +23,8 @@ class User(AbstractUser):
         """A login ignores letter case, and lets neither of two namesakes in."""
         super().validate_unique(exclude)
         namesakes = User.objects.filter(username__iexact=self.username).exclude(pk=self.pk)
-        is_new = not User.objects.filter(pk=self.pk, username=self.username).exists()
-        if "username" not in (exclude or ()) and is_new and namesakes.exists():
+        unchanged = User.objects.filter(pk=self.pk, username=self.username)
+        if "username" not in (exclude or ()) and namesakes.exists() and not unchanged.exists():
             raise ValidationError({"username": self.unique_error_message(User, ("username",))})
 
 

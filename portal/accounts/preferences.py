@@ -23,7 +23,8 @@ def middleware(respond: Handler) -> Handler:
     """The user's choice, or else the browser's. Programs get English, whoever runs them."""
 
     def prefer(request: HttpRequest) -> HttpResponse:
-        language, zone = settings.LANGUAGE_CODE, zone_of(None)
+        language = settings.LANGUAGE_CODE
+        zone: tzinfo = UTC
         if not request.path_info.startswith("/api/"):
             language = translation.get_language_from_request(request)
             with suppress(Error):  # the page will say that the database is away

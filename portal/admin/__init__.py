@@ -42,15 +42,16 @@ def _place(request: HttpRequest) -> tuple[Corpus | None, str]:
 def _crumbs(request: HttpRequest, corpus: Corpus | None, section: str) -> list[tuple[Any, str]]:
     """The pages above this one."""
     if not corpus:
-        crumbs = [(_("Corpora"), reverse("corpora"))]
-        crumbs += [(_("Users"), reverse("admin:accounts_user_changelist"))]
+        top, title = (_("Corpora"), reverse("corpora")), _("Users")
+        listing = address = reverse("admin:accounts_user_changelist")
     elif section == "categories":
-        crumbs = [(_("Categories"), reverse("categories", args=[corpus.name]))]
-        crumbs += [(_("Edit the tree"), tree_address(corpus))]
+        top = _("Categories"), reverse("categories", args=[corpus.name])
+        title, address = _("Edit the tree"), tree_address(corpus)
+        listing = reverse("admin:taxonomy_category_changelist")
     else:
         return []
-    is_beneath = request.path.removeprefix(crumbs[1][1].partition("?")[0]) not in ("", request.path)
-    return crumbs[: 1 + is_beneath]
+    is_beneath = request.path.startswith(listing) and request.path != listing
+    return [top, (title, address)] if is_beneath else [top]
 
 
 class Site(AdminSite):

@@ -73,9 +73,10 @@ def treemap(outline: Outline, position: int | None, screen: tuple[int, int]) -> 
             room = x + 4, y + HEADER + 2, width - 8, height - HEADER - 6
             children = laid(cluster.position, room)
             inner = [tile(child, cluster.position, "inner", box) for child, box in children]
-        is_split = any(one.is_named for one in inner)
-        tiles.append(tile(cluster, cluster.position, "split" * is_split, (x, y, width, height)))
-        tiles += inner * is_split
+        if not any(one.is_named for one in inner):
+            inner = []
+        kind = "split" if inner else ""
+        tiles += [tile(cluster, cluster.position, kind, (x, y, width, height)), *inner]
     return tiles
 
 

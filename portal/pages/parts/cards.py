@@ -20,7 +20,7 @@ from engine.text.characters import compose
 from engine.text.sentences import WIDEST_WRAP
 from engine.text.tokens import Text
 
-SIZES = HEADLINE, EXCERPT, LEAD_IN = 90, 220, 50  # in Latin letters
+HEADLINE, EXCERPT, LEAD_IN = 90, 220, 50  # in Latin letters
 BREADTHS = {"zh": 2, "ko": 1.5}  # of their texts, in Latin letters to a character
 SEARCHED = 20_000  # characters of a text in which an excerpt is looked for
 
@@ -89,7 +89,8 @@ def _headline_and_excerpt(
 ) -> tuple[SafeString, SafeString]:
     """Without a title, the text's opening is the headline. The excerpt never repeats it."""
     title, text, language = whole
-    headline, excerpt, lead_in = (int(size / BREADTHS.get(language, 1)) for size in SIZES)
+    breadth = BREADTHS.get(language, 1)
+    headline, excerpt, lead_in = (int(size / breadth) for size in (HEADLINE, EXCERPT, LEAD_IN))
     is_repeated = text.startswith(title) and not text[len(title) :][:1].isalnum()
     taken = len(title) * is_repeated if title else _end(text, headline)
     start = len(text) - len(text[taken:].lstrip())

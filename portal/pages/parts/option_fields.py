@@ -27,10 +27,9 @@ def field_for(option: Option) -> forms.Field:
 def fields_for(settings: type[MethodSettings], *without: str) -> dict[str, forms.Field]:
     """The options of all methods. Each field names those that take it, for options.js."""
     fields = {one.name: field_for(one) for one in settings.all_options() if one.name not in without}
-    for method in settings.methods:
-        for name in fields.keys() & {one.name for one in settings.options_of(method)} - {"method"}:
-            attributes = fields[name].widget.attrs
-            attributes["data-methods"] = f"{attributes.get('data-methods', '')} {method}".strip()
+    taken = {m: {one.name for one in settings.options_of(m)} for m in settings.methods}
+    for name in fields.keys() - {"method"}:
+        fields[name].widget.attrs["data-methods"] = " ".join(m for m in taken if name in taken[m])
     return fields
 
 
