@@ -1,4 +1,4 @@
-"""The mail that accounts need: invitations, and links for a forgotten password."""
+"""Mail that is sent at once, such as invitations and links for a forgotten password."""
 
 import logging
 from threading import Thread
@@ -23,9 +23,14 @@ def can_reset() -> bool:
     return bool(settings.EMAIL_HOST) and is_known
 
 
-def send(address: str, subject: str, text: str) -> bool:
+def subject_line(text: str) -> str:
+    """Mail programs would decode what follows a "=?"."""
+    return " ".join(text.split()).replace("=?", "= ?")
+
+
+def send(address: str, subject: str, text: str, html: str | None = None) -> bool:
     try:
-        send_mail(" ".join(subject.split()), text, None, [address])
+        send_mail(subject_line(subject), text, None, [address], html_message=html)
     except OSError as error:
         logger.error("Mail could not be sent: %s", error)
         return False

@@ -7,9 +7,11 @@ from email.utils import format_datetime, parseaddr
 from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
-from django.utils.formats import date_format, number_format
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
+from catalog.intake.errors import grouped
+from portal.accounts.letters import subject_line
 from portal.accounts.preferences import local
 from portal.alerts.items import Item, Undelivered, line
 from portal.alerts.models import Channel, Message
@@ -23,9 +25,7 @@ def compose(channel: Channel, items: list[Item], more: int) -> dict[str, str]:
     profile, corpus, name = channel.profile, channel.profile.corpus, line(channel.profile.name)
     subject = f"{name}: {line(items[0].title, 100) if items else _('a test from Galpi')}"
     if len(items) > 1:
-        subject += " " + _("(and %s more)") % number_format(
-            len(items) + more - 1, force_grouping=True
-        )
+        subject += " " + _("(and %s more)") % grouped(len(items) + more - 1)
     context = {
         "name": name,
         "items": [vars(item) | {"byline": _byline(item)} for item in items],
@@ -35,7 +35,7 @@ def compose(channel: Channel, items: list[Item], more: int) -> dict[str, str]:
         "unsubscribe": (unsubscribe := channel.link("unsubscribe", channel.token)),
     }
     return {
-        "subject": subject.replace("=?", "= ?"),  # or mail programs would decode what follows
+        "subject": subject_line(subject),
         "text": render_to_string("alerts/mail.txt", context),
         "html": render_to_string("alerts/mail.html", context),
         "unsubscribe": unsubscribe,

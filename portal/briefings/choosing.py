@@ -60,6 +60,7 @@ def put_in(item: Item) -> None:
     item.save()
 
 
+@transaction.atomic
 def move(item: Item, is_up: bool) -> None:
     """Change places with its neighbour, if it has one."""
     chosen = item.briefing.chosen

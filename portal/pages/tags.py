@@ -5,10 +5,11 @@ from datetime import datetime
 
 from django import template
 from django.conf.locale import LANG_INFO
-from django.utils.formats import date_format, number_format
+from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
+from catalog.intake.errors import grouped
 from catalog.rows import MoreThan
 from engine.search.reader import Estimate
 from portal.accounts.preferences import local
@@ -35,7 +36,7 @@ def number(value: int) -> str:
     """An estimate is good for two digits."""
     if isinstance(value, Estimate):
         return f"≈{number(int(round(value, 2 - len(str(value)))))}"
-    return number_format(value or 0, force_grouping=True) + "+" * isinstance(value, MoreThan)
+    return grouped(value or 0) + "+" * isinstance(value, MoreThan)
 
 
 @register.filter

@@ -97,6 +97,30 @@ def test_adding_returns_to_the_page_adds_once_and_can_be_undone(desk, client, re
     assert chosen() == []
 
 
+def test_a_briefing_is_mailed_to_its_reader_with_what_was_just_typed(desk, client, reader, box):
+    reader.email = "kim@example.org"
+    reader.save()
+    add(client, desk, "event", "strike")
+    typed = {"title": "항구 =?utf-8?q?x?=", note_of(STRIKE_HEADLINE): "Fruit <b>& fish</b>"}
+    assert "Sent to kim@example.org" in press(client, "mail", **typed).text
+    (mail,) = box.mails
+    text, html = (mail.get_body([kind]).get_content() for kind in ("plain", "html"))
+    assert (box.recipients, mail["Subject"]) == (["kim@example.org"], "항구 = ?utf-8?q?x?=")
+    assert "Fruit <b>& fish</b>" in text and "Fruit &lt;b&gt;&amp; fish" in html
+    for row in sheet(client):
+        assert row["Address"] in text and row["Address"] in html
+
+
+def test_a_briefing_that_cannot_be_mailed_says_why_and_is_saved(desk, client, reader, box):
+    add(client, desk, "event", "strike")
+    assert "has no e-mail address" in press(client, "mail").text
+    reader.email = "kim@example.org"
+    reader.save()
+    box.refusals.append("451 Later")
+    assert "did not take it" in press(client, "mail", title="Monday").text
+    assert Briefing.objects.get().title == "Monday"
+
+
 def test_moving_and_removing_keep_what_was_typed(desk, client, reader):
     add(client, desk, "event", "strike")
     add(client, desk, "document", "comet")

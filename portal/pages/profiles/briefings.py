@@ -1,8 +1,9 @@
-"""A reader's briefings: choosing, editing, printing and downloading."""
+"""A reader's briefings: choosing, editing, and passing them on."""
 
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
@@ -16,7 +17,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from catalog.corpus.models import Corpus
-from portal.briefings import choosing, sheet
+from portal.briefings import choosing, mail, sheet
 from portal.briefings.entries import entries, written
 from portal.briefings.models import Briefing, Item
 from portal.pages.page import Page, corpus_page, next_address, show
@@ -91,7 +92,7 @@ def edit(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     if form.is_valid():
         with transaction.atomic():
             form.save()
-            return _act(request, briefing, form.items)
+        return _act(request, briefing, form.items)
     notes = {item.pk: form[name] for name, item in form.items.items()}
     return show(
         request,
@@ -100,6 +101,7 @@ def edit(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
         briefing=briefing,
         form=form,
         entries=[(one, notes.get(one.item.pk)) for one in entries(briefing)],
+        can_mail=bool(settings.EMAIL_HOST),
         is_current=briefing == corpus.briefings.filter(user=briefing.user_id).first(),
     )
 
@@ -117,12 +119,25 @@ def _act(request: HttpRequest, briefing: Briefing, items: dict[str, Item]) -> Ht
         return redirect(f"{here}#item-{item.pk}")
     if item and action == "remove":
         _remove(request, item)
+    elif action == "mail" and settings.EMAIL_HOST:
+        _mail(request, briefing)
     elif action == "continue":
         Briefing.objects.filter(pk=briefing.pk).update(taken_up=timezone.now())
         messages.success(request, _("What you add now goes into this briefing."))
     else:
         messages.success(request, _("Saved."))
     return redirect(here)
+
+
+def _mail(request: HttpRequest, briefing: Briefing) -> None:
+    if not briefing.user.email:
+        messages.error(request, _("Your account has no e-mail address."))
+    elif mail.send(briefing):
+        messages.success(request, _("Sent to %s. Forward it from there.") % briefing.user.email)
+    else:
+        messages.error(
+            request, _("It is saved, but the mail server did not take it. Try again later.")
+        )
 
 
 @require_POST
