@@ -24,8 +24,7 @@ def rows(name, content, encoding=None):
 
 
 def real(name):
-    path = shared.DATA / "files" / name
-    return path.read_bytes() if path.exists() else shared.missing(f"../shared/data has no {name}")
+    return shared.public(f"files/{name}").read_bytes()
 
 
 def _paragraphs(text):

@@ -15,7 +15,7 @@ from engine.text.analysis import analyse
 from engine.text.tokens import Text
 from tests.desk import Desk
 from tests.feeds import entry, rss
-from tests.shared import DATA, missing
+from tests.shared import public
 
 UNDATED = ("aif.ru", "money.rin.ru", "0.91_spec")
 LANGUAGES = {"ko-": "ko", "gb2312": "zh", "ru-": "ru", "WINDOWS-1251": "ru", "Daring": "en"}
@@ -23,12 +23,9 @@ LANGUAGES |= {"ISO-8859-1": "de", "aktuality": "sk"}  # the Big5 feed mostly quo
 
 
 def published_files(are_lists):
-    if not (index := DATA / "files" / "feeds.json").exists():
-        missing("../shared/data has no feeds")
-    files = [
-        f for f in json.loads(index.read_bytes()) if (f["format"] in ("opml", None)) == are_lists
-    ]
-    return [(one, (DATA / "files" / "feeds" / one["file"]).read_bytes()) for one in files]
+    index = json.loads(public("files/feeds.json").read_bytes())
+    files = [one for one in index if (one["format"] in ("opml", None)) == are_lists]
+    return [(one, public(f"files/feeds/{one['file']}").read_bytes()) for one in files]
 
 
 def test_published_feeds_give_their_items_with_text_dates_and_language():

@@ -8,7 +8,7 @@ import pytest
 from portal.management.verb import run_job
 from tests.catalog.test_import import counts
 from tests.files import real
-from tests.shared import DATA, missing
+from tests.shared import public
 
 
 def languages(desk):
@@ -42,7 +42,7 @@ def test_a_korean_export_in_cp949_gives_each_headline_once(desk):
 
 
 def test_real_pages_are_one_document_each_in_their_language(desk):
-    pages = sorted(DATA.glob("files/pages/*.html")) or missing("../shared/data has no pages")
+    pages = sorted(public("files/pages").glob("*.html"))
     for page in pages:
         run_job(desk.start(page.read_bytes(), page.name), advance=False)
     desk.advance()

@@ -42,8 +42,7 @@ def turtle(*concepts):
 
 
 def iptc(name):
-    path = shared.DATA / "files" / "taxonomies" / name
-    return path.read_bytes() if path.exists() else shared.missing(f"../shared/data has no {name}")
+    return shared.public(f"files/taxonomies/{name}").read_bytes()
 
 
 @pytest.mark.parametrize(
