@@ -60,10 +60,10 @@ def mail_server():
     box = SimpleNamespace(mails=[], recipients=[], refusals=[], handle_DATA=receive)
     loop = asyncio.new_event_loop()
     listening = loop.create_server(lambda: SMTP(box, hostname="test", loop=loop), "127.0.0.1", 0)
-    server = loop.run_until_complete(listening)
-    box.port = server.sockets[0].getsockname()[1]
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()
+    server = asyncio.run_coroutine_threadsafe(listening, loop).result()
+    box.port = server.sockets[0].getsockname()[1]
     try:
         yield box
     finally:

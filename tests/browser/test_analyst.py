@@ -21,9 +21,10 @@ def publish(site, rows):
     return f'<opml version="2.0"><body>{outlines}</body></opml>'
 
 
-def test_an_analysts_week(galpi, page):
+def test_an_analysts_week(galpi, page, box):
     galpi.environment["GALPI_ALLOWED_NETWORKS"] = "127.0.0.1"
     galpi.run("corpus", "main", "--description", "The port desk")
+    galpi.environment["EMAIL_URL"] = f"smtp://127.0.0.1:{box.port}"
     with web_server() as site, galpi.serving() as server:
         page.goto(server.link)
         page.goto(f"{server.url}/c/main/profiles/")
@@ -85,3 +86,9 @@ def test_an_analysts_week(galpi, page):
             press(page, "Download as CSV")
         sheet = sent.value.path().read_text()
         assert "Fruit exports are at risk." in sheet and f"{site.url}/strike" in sheet
+
+        galpi.script('User.objects.update(email="kim@example.org")')
+        page.reload()
+        press(page, "E-mail it to me")
+        expect(page.get_by_text("Sent to kim@example.org")).to_be_visible()
+        assert "Fruit exports are at risk." in box.mails[0].get_body(["plain"]).get_content()
