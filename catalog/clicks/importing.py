@@ -16,6 +16,7 @@ from catalog.corpus.models import Corpus
 from catalog.intake import readers
 from catalog.intake.errors import BadFile, BadRow
 from catalog.intake.headers import Header, column_key, recognised
+from catalog.intake.spellings import twin
 from catalog.search.addresses import essence
 
 MOST_REFUSALS = 100  # that are described
@@ -92,7 +93,8 @@ class _Targets:
                 self.known[essence(url)] = original or pk
 
     def of(self, key: str, url: str) -> int:
-        found = self.known.get(key) or self.known.get(url) or self.known.get(essence(url or key))
+        found = self.known.get(key) or self.known.get(twin(key)) or self.known.get(url)
+        found = found or self.known.get(essence(url or key))
         return found or -1 - keyed(self.corpus.uuid.hex, essence(url) if url else key)
 
 

@@ -1,6 +1,5 @@
 """Which category each of a file's concepts is: by URI, by code, or by its name and its parent."""
 
-import re
 from collections import defaultdict
 from copy import copy
 
@@ -8,17 +7,13 @@ from django.utils.translation import gettext as _
 
 from catalog.intake.concept_tables import path_reference
 from catalog.intake.concepts import MINTED, Concept, Problem, minted_uri
+from catalog.intake.spellings import twin
 from catalog.taxonomy.draft import Draft
 from catalog.taxonomy.tree import join_path, name_key, split_path
 
 
 def _differ(one: str | None, other: str | None) -> bool:
     return bool(one and other and one != other and not one.startswith(MINTED))
-
-
-def _whole(reference: str) -> str:
-    """A column of numbers with gaps, as parents are, comes from pandas as 100.0."""
-    return re.sub(r"^(\d+)\.0$", r"\1", reference)
 
 
 class Matching:
@@ -69,15 +64,15 @@ class Matching:
             or self._codes.get(reference)
             or self._keys.get(path_reference(split_path(reference)))
             or (named[0] if len(named) == 1 else None)
-            or self._keys.get(_whole(reference))
-            or self._codes.get(_whole(reference))
+            or self._keys.get(twin(reference))
+            or self._codes.get(twin(reference))
         )
 
     def resolve(self, reference: str, source: Concept) -> int | None:
         """What a concept's parent or link is, in the file or else in the tree."""
         if concept := self._concept(reference, source):
             return self.ids.get(concept)
-        found = self.tree.named(reference)
+        found = self.tree.named(reference) or self.tree.named(twin(reference))
         return found[0] if len(found) == 1 else None
 
     def _claim(self, concept: Concept, pk: int) -> None:

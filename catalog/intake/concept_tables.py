@@ -15,6 +15,7 @@ from catalog.intake.concepts import LANGUAGE_TAG, Concept, Vocabulary, language_
 from catalog.intake.errors import BadFile, BadRow, Unit, at_line
 from catalog.intake.headers import Header, column_key
 from catalog.intake.readers import Rows
+from catalog.intake.spellings import MISSING, truth_of
 from catalog.taxonomy.tree import DEEPEST, join_path, name_key, split_path
 
 _NAMES = {
@@ -37,7 +38,6 @@ _LANGUAGES = {"chinese": "zh"} | {
 }
 _LEVEL = re.compile(r"(?:level|tier|l|уровень)(\d\d?)(?:newscode|name)?")
 _TAGGED = re.compile(r"(.+?)(?:\s*[(\[@](.+?)[)\]]?|[ _:.-](\w\w(?:-\w+)?))")
-_NO = {"", "no", "n", "false", "0", "-", "아니오", "否", "нет"}
 
 Row = dict[str, dict[str, str]]  # by field, and then by language or level
 
@@ -103,6 +103,11 @@ def _trail(row: Row, above: list[str]) -> list[str]:
     return cells
 
 
+def _is_retired(cell: str) -> bool:
+    """A date says yes too."""
+    return cell not in ("", "-", *MISSING) and truth_of(cell) is not False
+
+
 def _concept(place: str, row: Row, trail: list[str]) -> Concept:
     plain = {field: cells.get("") for field, cells in row.items()}
     names = {tag: name for tag, name in row.get("name", {}).items() if name}
@@ -132,7 +137,7 @@ def _concept(place: str, row: Row, trail: list[str]) -> Concept:
         synonyms=_items(row["synonyms"].values(), ",，、") if "synonyms" in row else None,
         parents=parents,
         see_also=_items(row["see_also"].values()) if "see_also" in row else None,
-        is_retired=name_key(row["retired"][""]) not in _NO if "retired" in row else None,
+        is_retired=_is_retired(row["retired"][""]) if "retired" in row else None,
     )
 
 

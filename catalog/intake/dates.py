@@ -16,11 +16,15 @@ YEARS = range(1000, 9999)
 
 _NUMERIC = re.compile(r"(?<![\d./-])(\d{1,2})([./-]) ?(\d{1,2})\2 ?(?:\d{4}|\d{2})(?!\d)")
 _SHORT = re.compile(r"^(\d\d)([./-]) ?(\d\d?)\2 ?(\d\d)(?![\d:])\.?")  # 26.03.04
+# In seconds or milliseconds. As many digits after 19 or 20 are a date and its time.
+_UNIX_TIME = re.compile(r"(\d{9}|1[0-8]\d{8}|(?!20)[2-9]\d{11}|1[0-8]\d{11})(\.\d+)?")
 _HOURS = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "BST": 1}
 _HOURS |= {"CET": 1, "CEST": 2, "MSK": 3, "HKT": 8, "KST": 9, "JST": 9}
 _MONTHS = {"янв": "Jan", "фев": "Feb", "мар": "Mar", "апр": "Apr", "ма[йя]": "May", "июн": "Jun"}
 _MONTHS |= {"июл": "Jul", "авг": "Aug", "сен": "Sep", "окт": "Oct", "ноя": "Nov", "дек": "Dec"}
 _REWRITES = [
+    (r"^(\d{4}) ?[년年]$", r"\1"),
+    (r"(?i)\bмск\b", "MSK"),
     (r"^(\d{4}) ?(?:[년年] ?(\d\d?) ?[월月]|\.(\d\d)\.?)$", r"\1-\2\3-01"),
     (r"^(\d{4}) ?[년年.] ?(\d\d?) ?[월月.] ?(\d\d?) ?[일日.]?", r"\1-\2-\3 "),
     (r"(\d\d?) ?[시时時点] ?(\d\d?) ?[분分]?", r"\1:\2"),
@@ -77,7 +81,7 @@ class Dates:
         return moment if moment.tzinfo else moment.replace(tzinfo=self.zone).astimezone(UTC)
 
     def _read_freely(self, text: str) -> datetime:
-        if re.fullmatch(r"(\d{9}|1[0-8]\d{8})(\.\d+)?|1[0-8]\d{11}", text):  # Unix time, in s or ms
+        if _UNIX_TIME.fullmatch(text):
             return datetime.fromtimestamp(float(text) / (1000 if float(text) > 1e11 else 1), UTC)
         if re.fullmatch(r"[1-6]\d{4}(\.\d+)?", text):  # a spreadsheet's count of days
             return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text) * 86_400))

@@ -1,6 +1,7 @@
 """A file's rows into the database, with the account of what became of each."""
 
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import IO
 
 from django.utils.translation import gettext as _
@@ -15,8 +16,10 @@ from catalog.intake.errors import BadFile, BadRow
 from catalog.intake.likeness import is_unrelated
 from catalog.intake.readers import Cells
 from catalog.intake.records import Record, record_of
+from catalog.intake.spellings import MISSING, ROUNDED
 from catalog.intake.tables import Layout
 from catalog.intake.tally import Spot, Tally
+from catalog.intake.twins import respell_ids
 from catalog.jobs.running import Run
 from catalog.rows import CHUNK, chunked
 from catalog.taxonomy.tree import DEEPEST, LONGEST_NAME, Tree, join_path
@@ -52,7 +55,7 @@ class Loader:
         self.records: list[Record] = []  # whose `line` is an index of `spots`
         self.spots: list[tuple[Spot, int]] = []
         self.characters = self.files = 0
-        # Titles and texts by URL: of the rows since the last save, and of those that others share.
+        # Titles and texts by key: of the rows since the last save, and of those that others share.
         self.addresses: dict[str, tuple[str, str]] = {}
         self.shared: dict[str, tuple[str, str]] = {}
 
@@ -119,7 +122,8 @@ class Loader:
         return record
 
     def _take(self, record: Record, folder: str, spot: tuple[Spot, int]) -> None:
-        self._check_address(record)
+        self._check_rounding(record.key)
+        self._check_key(record)
         if folder:
             record.categories.append(folder)
             record.is_complete = record.is_complete is not False
@@ -127,14 +131,23 @@ class Loader:
         self.spots.append(spot)
         self.characters += len(record.fields.get("text", ""))
 
-    def _check_address(self, record: Record) -> None:
-        """A URL stands for an id, but one that unrelated rows share would overwrite them."""
-        if record.key != record.fields.get("url"):
+    def _check_rounding(self, key: str) -> None:
+        """Many ids round to one, and their rows would overwrite each other."""
+        if ROUNDED.fullmatch(key) and not self.origin.corpus.documents.filter(key=key).exists():
+            cause = _("a spreadsheet has rounded its id to %s; format that column as text")
+            raise BadRow(cause % key, "id")
+
+    def _check_key(self, record: Record) -> None:
+        """A URL or NULL serves as an id, but one that unrelated rows share would overwrite them."""
+        if record.key != record.fields.get("url") and record.key not in MISSING:
             return
         words = record.fields.get("title", ""), record.fields.get("text", "")
         first = self.addresses.setdefault(record.key, words)
         if first is not words and is_unrelated(words, first):
             self.shared[record.key] = first
+            if record.key in MISSING:
+                cause = _("an earlier row with another story has the id %s too; empty those cells")
+                raise BadRow(cause % record.key, "id")
             cause = _(
                 "an earlier row with another story has the same URL; add an id column, or give"
                 " the URL no column"
@@ -143,6 +156,8 @@ class Loader:
 
     def _save(self, done: int) -> None:
         origin = self.origin
+        by_table = groupby(self.records, lambda record: self.spots[record.line][0])
+        respell_ids(origin.corpus, (list(records) for _spot, records in by_table))
         division = bulletins.divide(origin.corpus, self.records, self.options.segment)
         with self.run.saving():
             changelog.lock(origin.corpus)

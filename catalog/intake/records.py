@@ -1,8 +1,10 @@
 """From a row's cells to a document's fields, with every check that can refuse the row."""
 
+import ast
 import hashlib
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,9 +14,12 @@ from catalog.intake.columns import fields_of, metadata_of, stand_ins_of
 from catalog.intake.dates import Dates
 from catalog.intake.errors import BadRow, grouped
 from catalog.intake.readers import Cells
+from catalog.intake.spellings import MISSING, truth_of, twin
+from catalog.intake.streams import storable
 from catalog.taxonomy.tree import DEEPEST, LONGEST_NAME, Tree, name_key, split_path
 
 LONGEST = {"id": 500, "title": 2_000, "source": 300, "url": 8_000, "text": 5_000_000}  # characters
+NO_CATEGORY = MISSING - {"NA"}  # which is also North America
 
 _LANGUAGES = {
     name: code
@@ -27,7 +32,7 @@ _LANGUAGES = {
     for name in names.split()
 }
 _ADDRESS = re.compile(r"(\w+://|/|[\w-]+(\.[\w-]+)+/)\S")  # unlike "N/A" or "-"
-_TRUTHS = dict.fromkeys(["true", "yes", "1"], True) | dict.fromkeys(["false", "no", "0"], False)
+_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*'?|"(?:[^"\\]|\\.)*"?|\d+""")
 
 
 @dataclass(slots=True)
@@ -76,15 +81,24 @@ def _language(value: Any) -> str:
     return code if re.fullmatch("[a-z]{2,3}", code) and code != "und" else ""
 
 
+def _listed(cell: str) -> Any:
+    """As JSON has it, or as pandas writes a list or an array: ['a', "it's"] or ['a' 'b']."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(cell)
+    if re.fullmatch(r"\[[\s,]*\]", _ITEM.sub("", cell)):
+        with suppress(ValueError, SyntaxError):
+            return storable(list(map(ast.literal_eval, _ITEM.findall(cell))))
+    raise BadRow(_("the list of categories %s is not JSON") % cell[:60])
+
+
 def _split_cell(cell: str, tree: Tree) -> Any:
     """A category's name may hold a separator, so the cell is tried whole first."""
     if tree.find(cell):
         return [cell]
-    if cell.startswith(('["', "['", "[]")):
-        try:
-            return json.loads(cell if cell[1] != "'" else cell.replace("'", '"'))
-        except (ValueError, RecursionError):
-            raise BadRow(_("the list of categories %s is not JSON") % cell[:60]) from None
+    if cell in NO_CATEGORY:
+        return []
+    if cell.startswith(('["', "['", "[]")) or re.fullmatch(r"\[[\d ,]+\]", cell):
+        return _listed(cell)
     parts = re.split(r"[;|\n；]", cell)
     by_comma = re.split("[,，、]", cell)
     are_paths = all("/" in part or tree.find(part) for part in by_comma)
@@ -99,7 +113,12 @@ def _paths(value: Any, tree: Tree) -> list[str]:
         if len(names) > DEEPEST or any(len(name) > LONGEST_NAME for name in names):
             cause = _("a category may have %(levels)d levels, of %(most)d characters each")
             raise BadRow(cause % {"levels": DEEPEST, "most": LONGEST_NAME})
-    return [path for path in map(str, items) if path.strip("/ \t\n")]
+    return [_as_known(path, tree) for path in map(str, items) if path.strip("/ \t\n")]
+
+
+def _as_known(path: str, tree: Tree) -> str:
+    other = twin(path)
+    return other if other != path and not tree.find(path) and tree.find(other) else path
 
 
 def _labels(field: str, given: Cells, tree: Tree) -> list[str]:
@@ -111,17 +130,17 @@ def _labels(field: str, given: Cells, tree: Tree) -> list[str]:
 
 def _truth(value: Any) -> bool | None:
     word = "" if value is None else str(value).strip().lower()
-    if word and word not in _TRUTHS:
+    if word and truth_of(word) is None:
         raise BadRow(_("complete is %r, and must be true or false") % word[:20], "complete")
-    return _TRUTHS.get(word)
+    return truth_of(word)
 
 
 def record_of(line: int, cells: Cells, dates: Dates, tree: Tree) -> Record:
     columns = tuple(cells)
     given = {field: cells[column] for field, column in fields_of(columns).items()}
     fields: dict[str, Any] = {name: _text(name, given[name]) for name in LONGEST if name in given}
-    has_date = given.get("published") is not None and str(given["published"]).strip()
-    written = dates.read(given["published"]) if has_date else None
+    date = "" if given.get("published") is None else str(given["published"]).strip()
+    written = dates.read(date) if date and date not in MISSING else None
     if "published" in given:
         fields["published"] = written and dates.place(written)
     if "language" in given:

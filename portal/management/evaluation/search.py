@@ -9,6 +9,7 @@ from django.core.management import CommandError, CommandParser
 
 from catalog.intake.errors import BadRow
 from catalog.intake.readers import Cells
+from catalog.intake.spellings import twin
 from engine.search.index import Record
 from engine.search.query import QueryError
 from engine.search.rankings import DEFAULT, Ranking
@@ -42,7 +43,9 @@ def add_arguments(parser: CommandParser) -> None:
 
 def _judged(row: Cells) -> tuple[str, set[str]]:
     relevant = row.get("relevant")
-    if not isinstance(relevant, list) or not all(isinstance(one, str | int) for one in relevant):
+    if not isinstance(relevant, list) or not all(
+        isinstance(one, str | int | float) for one in relevant
+    ):
         raise BadRow('it needs "relevant", a list of document ids')
     return query_of(row), {str(one).strip() for one in relevant}
 
@@ -77,7 +80,9 @@ def evaluate(source: Source, options: dict[str, Any]) -> dict[str, Any]:
     if not queries:
         raise CommandError(f"{path}: no query has a relevant document.")
     shelf, keys = _shelf(source)
-    if set(keys).isdisjoint(key for one in queries for key in one.value[1]):
+    known, judged = set(keys), {key for one in queries for key in one.value[1]}
+    spelt = {key: key if key in known else twin(key) for key in judged}
+    if known.isdisjoint(spelt.values()):
         raise CommandError(f"{path}: none of its relevant ids is in {source.path}.")
     measured: dict[Ranking, list[dict[str, float]]] = {
         ranking: [] for ranking in [DEFAULT, *options["compare"]]
@@ -88,7 +93,7 @@ def evaluate(source: Source, options: dict[str, Any]) -> dict[str, Any]:
             for ranking, rows in measured.items():
                 found = shelf.search(text, size=options["limit"], ranking=ranking, added=added)
                 results = [keys[row] for row in found.matches + found.partial_matches]
-                rows.append(figures(results, relevant))
+                rows.append(figures(results, {spelt[key] for key in relevant}))
         except QueryError as error:
             raise CommandError(f"{place}: {error}") from None
     means = {
