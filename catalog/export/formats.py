@@ -13,7 +13,8 @@ from typing import IO, Any
 from catalog.corpus.models import Corpus
 from catalog.export.rows import rows_of
 from catalog.intake.columns import ADDED_BY_EXPORT, FIELDS
-from catalog.intake.limits import CELL_LENGTH
+from catalog.intake.records import NO_CATEGORY
+from catalog.intake.workbooks import pieces
 from catalog.rows import among, chunked
 
 Ids = Sequence[int] | None  # of documents; None for all
@@ -26,7 +27,8 @@ _FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
 
 def cell_of(value: Any) -> Any:
     if isinstance(value, list) and all(
-        isinstance(v, str) and not re.search("[;|,，、；[]", v) for v in value
+        isinstance(v, str) and v not in NO_CATEGORY and not re.search("[;|,，、；[]", v)
+        for v in value
     ):
         return "; ".join(value)
     return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
@@ -78,13 +80,16 @@ def write_workbook(table: Table, file: IO[bytes]) -> None:
 
 
 def _write_row(sheet: Any, at: int, row: list[Any]) -> None:
-    texts = (cell for cell in row if isinstance(cell, str))
-    rest = [t[i : i + CELL_LENGTH] for t in texts for i in range(CELL_LENGTH, len(t), CELL_LENGTH)]
-    for column, cell in enumerate(row + rest):
+    rest: list[str] = []
+    for column, cell in enumerate(row):
         if isinstance(cell, str) or (isinstance(cell, int) and abs(cell) >= 10**15):
-            sheet.write_string(at, column, str(cell)[:CELL_LENGTH])
+            first, *others = pieces(str(cell))
+            sheet.write_string(at, column, first)
+            rest += others
         else:
             sheet.write(at, column, cell)
+    for column, piece in enumerate(rest, len(row)):
+        sheet.write_string(at, column, piece)
 
 
 WRITERS: dict[str, Callable[[Corpus, IO[bytes], Ids], None]] = {

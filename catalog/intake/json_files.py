@@ -20,6 +20,7 @@ DEEPEST = 5  # objects around the array
 
 Path = tuple[str, ...]
 
+_ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[\s*\{")
 _MARK = re.compile(r"\S")
 _decode = json.JSONDecoder(**NUMBERS, strict=False).raw_decode
 
@@ -114,11 +115,19 @@ def _place_of_records(scanner: _Scanner, header: Header) -> Path | None:
             own[path[0]] = None
     if "text" in fields_of(tuple(own)) or (not documents and header.fields(tuple(own))):
         return None
+    if not sizes and not fields_of(tuple(own)):
+        raise BadFile(_('it holds no array of documents; in pandas, use orient="records"'))
     return max(sizes, key=lambda path: (path in documents, sizes[path]), default=None)
 
 
 def _record(value: Any, source: str) -> Cells | BadRow:
     return readers.json_record({"text": value} if isinstance(value, str) else value, source)
+
+
+def is_array(file: IO[bytes]) -> bool:
+    """Of objects, whatever the file's name says."""
+    with inflated(file) as stream:
+        return bool(_ARRAY.match(stream.read(100)))
 
 
 def read_json(file: IO[bytes], header: Header, encoding: str | None = None) -> Rows:

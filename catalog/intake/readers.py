@@ -65,6 +65,10 @@ def read_json_lines(lines: Iterator[str]) -> Rows:
     return ((n, _json_row(line)) for n, line in numbered if not _NO_ROW.fullmatch(line))
 
 
+def _unguarded(cell: str) -> str:
+    return _GUARDED_FORMULA.sub("", cell.replace("\0", "").strip())
+
+
 def _table_row(names: list[str], cells: list[str]) -> Cells | BadRow:
     if any(map(str.strip, cells[len(names) :])):
         cause = _("it has %(cells)d fields, and the header has %(names)d")
@@ -72,14 +76,11 @@ def _table_row(names: list[str], cells: list[str]) -> Cells | BadRow:
     if is_undecoded("".join(cells)):
         return BadRow(str(_WRONG_ENCODING))
     cells += [""] * (len(names) - len(cells))
-    values = (_GUARDED_FORMULA.sub("", cell.replace("\0", "").strip()) for cell in cells)
-    return dict(zip(names, values, strict=False))
+    return dict(zip(names, map(_unguarded, cells), strict=False))
 
 
 def read_table(lines: Iterator[str], expected: Header) -> Rows:
     opening = list(islice(lines, HEADER_LINES))
-    if not "".join(opening).strip():
-        raise BadFile(_("it is empty"))
     splits = {
         (number, separator): cells
         for separator in SEPARATORS
@@ -95,7 +96,7 @@ def read_table(lines: Iterator[str], expected: Header) -> Rows:
 def rows_under(header: list[str], start: int, grid: Grid) -> Rows:
     """`start` is the header's line."""
     header = [cell.strip() for cell in header]
-    names = column_names(storable(header))
+    names = column_names([_unguarded(name) for name in storable(header)])
     for number, cells in grid:
         if number <= start:
             continue
@@ -109,6 +110,15 @@ def suffix_of(name: str) -> str:
     return PurePath(name.lower().removesuffix(".gz")).suffix
 
 
+def _not_all_blank(lines: Iterator[str]) -> Iterator[str]:
+    is_blank = True
+    for line in lines:
+        is_blank = is_blank and not line.strip()
+        yield line
+    if is_blank:
+        raise BadFile(_("it is empty"))
+
+
 def read(reader: Reader, file: IO[bytes], encoding: str | None = None) -> Rows:
     with inflated(file) as stream:
-        yield from reader(lines(stream, encoding))
+        yield from reader(_not_all_blank(lines(stream, encoding)))

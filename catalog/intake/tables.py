@@ -24,19 +24,16 @@ from catalog.intake.errors import (
     at_line,
     at_record,
     at_row,
-    wrong_ending,
 )
 from catalog.intake.headers import HEADER_LINES, Header
-from catalog.intake.json_files import read_json
+from catalog.intake.json_files import is_array, read_json
 from catalog.intake.readers import SEPARATORS, Rows, suffix_of
-from catalog.intake.streams import inflated
 
 SUFFIXES = (*readers.JSON_LINES, *readers.DELIMITED, ".json", *workbooks.SUFFIXES)
 LONGEST_HEADING = 40  # characters
 AGREEMENT = 0.8  # of the first rows, which a true separator splits into as many cells
 
 _NO_SEPARATOR = "\x1f"
-_ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[\s*\{")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -124,10 +121,8 @@ def _sheets(file: IO[bytes], layout: Layout) -> Iterator[tuple[str, Rows]]:
 
 def _format(name: str, file: IO[bytes]) -> str:
     """Its suffix, but for an array that was saved under the name of JSON Lines."""
-    if (suffix := suffix_of(name)) not in readers.JSON_LINES:
-        return suffix
-    with inflated(file) as stream:
-        return ".json" if _ARRAY.match(stream.read(100)) else suffix
+    suffix = suffix_of(name)
+    return ".json" if suffix in readers.JSON_LINES and is_array(file) else suffix
 
 
 def sheets(name: str, file: IO[bytes], layout: Layout) -> Iterator[tuple[str, Rows]]:
@@ -212,12 +207,3 @@ def _renamed(
     if isinstance(cells, BadRow):
         return cells
     return dict(zip(assigned(tuple(cells), choices), cells.values(), strict=True))
-
-
-def read(name: str, file: IO[bytes], encoding: str | None = None) -> Rows:
-    """All its sheets in turn."""
-    if suffix_of(name) not in SUFFIXES:
-        raise wrong_ending(SUFFIXES)
-    layout = Layout(encoding)
-    for _sheet, rows in sheets(name, file, layout):
-        yield from mapped(name, rows, layout)

@@ -29,6 +29,8 @@ def read_taxonomy(name: str, file: IO[bytes], encoding: str | None = None) -> Vo
     suffix, content = PurePath(name.lower()).suffix, file.read(LARGEST + 1)
     if len(content) > LARGEST:
         raise too_large(LARGEST >> 20)
+    if not content.strip():
+        raise BadFile(_("it is empty"))
     if suffix in readers.DELIMITED:
         reader = partial(readers.read_table, expected=TAXONOMY)
         vocabulary = read_concepts(readers.read(reader, BytesIO(content), encoding))

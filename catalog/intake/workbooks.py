@@ -24,7 +24,8 @@ def _text(cell: Any) -> str:
 
 
 def _check_size(file: IO[bytes]) -> None:
-    size = file.seek(0, SEEK_END)
+    if not (size := file.seek(0, SEEK_END)):
+        raise BadFile(_("it is empty"))
     with suppress(zipfile.BadZipFile, NotImplementedError, UnicodeError):  # XLS is no ZIP
         allowance = limits.Allowance(size)
         size = sum(entry.file_size for entry in zipfile.ZipFile(file).infolist())
@@ -52,11 +53,26 @@ def sheets(file: IO[bytes]) -> Iterator[tuple[str, Grid]]:
         raise BadFile(_("it is not a workbook, or is damaged or locked with a password")) from None
 
 
+def _is_full(cell: str) -> bool:
+    """A cell's length is counted in UTF-16, so there may be room left for half an emoji."""
+    is_long = 2 * len(cell) >= limits.CELL_LENGTH - 1
+    return is_long and len(cell.encode("utf-16-le")) // 2 >= limits.CELL_LENGTH - 1
+
+
+def pieces(text: str) -> Iterator[str]:
+    """A cell for each. Only the last is not full, even if that leaves it empty."""
+    while _is_full(piece := text[: limits.CELL_LENGTH]):
+        piece = piece.encode("utf-16-le")[: 2 * limits.CELL_LENGTH].decode("utf-16-le", "ignore")
+        text = text[len(piece) :]
+        yield piece
+    yield text
+
+
 def _rejoin(cells: list[str], width: int) -> None:
     rest = iter(range(width, len(cells)))
     for at in range(width):
         piece = cells[at]
-        while len(piece) == limits.CELL_LENGTH and (further := next(rest, None)):
+        while _is_full(piece) and (further := next(rest, None)):
             piece, cells[further] = cells[further], ""
             cells[at] += piece
 

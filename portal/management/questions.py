@@ -1,4 +1,4 @@
-"""Files of queries, pairs or texts in JSON Lines. The first bad line stops the command."""
+"""Files of queries, pairs or texts in JSON or JSON Lines. The first bad row stops the command."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,9 +6,11 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.core.management import CommandError
 
-from catalog.intake import readers
+from catalog.intake import json_files, readers
 from catalog.intake.columns import fields_of
 from catalog.intake.errors import BadRow
+from catalog.intake.tables import Layout
+from engine.evaluate.splits import side_of
 from engine.text.tokens import Text
 from portal.management.verb import reading
 
@@ -28,8 +30,12 @@ def questions_in(
     found = []
     try:
         with reading(path) as file:
-            for line, row in readers.read(readers.read_json_lines, file, encoding):
-                place = f"{path}, line {line}"
+            if json_files.is_array(file):
+                unit, rows = "record", json_files.read_json(file, Layout().header, encoding)
+            else:
+                unit, rows = "line", readers.read(readers.read_json_lines, file, encoding)
+            for line, row in rows:
+                place = f"{path}, {unit} {line}"
                 if isinstance(row, BadRow):
                     raise row
                 found.append(Question(place, row.get("id", line), parse(row)))
@@ -42,8 +48,8 @@ def tested(
     path: Path, parse: Callable[[readers.Cells], Value], encoding: str | None
 ) -> list[Value]:
     """The rows to measure a method on that learns nothing: all but those of the training split."""
-    rows = questions_in(path, lambda row: (row.get("split"), parse(row)), encoding)
-    return [value for _, _, (split, value) in rows if str(split).lower() != "train"]
+    rows = questions_in(path, lambda row: (side_of(row), parse(row)), encoding)
+    return [value for _, _, (split, value) in rows if split != "train"]
 
 
 def text_in(document: readers.Cells, name: str, otherwise: Any = None) -> Text:

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from io import BytesIO
 from pathlib import Path
 from typing import IO, Any
 
@@ -106,7 +107,7 @@ def complaint(path: Path, error: Exception) -> str:
 def reading(path: Path) -> Iterator[IO[bytes]]:
     try:
         with path.open("rb") as file:
-            yield file
+            yield file if file.seekable() else BytesIO(file.read())  # a pipe
     except (BadFile, OSError, LookupError) as error:  # the last, of an encoding
         raise CommandError(complaint(path, error)) from None
 

@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 from catalog.export.formats import WRITERS
+from catalog.jobs.running import finish
 from tests.desk import Desk
 from tests.news import labelled, overnight
 
@@ -13,10 +14,11 @@ AWKWARD = {
     "title": "=HYPERLINK(1)",
     "text": "'=already quoted",
     "categories": ["a; b", "c, d"],
-    "rejected": ["Sport"],
+    "rejected": ["NULL"],
     "complete": False,
     "topic": "mine",
     "desk": "@night",
+    "@timestamp": "noon",
 }
 
 
@@ -52,3 +54,16 @@ def test_a_workbook_holds_no_formula_and_all_of_a_long_text(desk):
     sheet = zipfile.ZipFile(io.BytesIO(written(desk, "xlsx"))).read("xl/worksheets/sheet1.xml")
     assert b"<t>=HYPERLINK(1)</t>" in sheet and b"<f>" not in sheet
     assert b"word end</t>" in sheet
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["😀" + "a" * 40_000, "😀" * 40_000, "a" * 32_766, "a" * 32_767, "a" * 65_534],
+    ids=lambda text: f"{text[0]}{len(text)}",
+)
+def test_long_texts_come_back_whole_from_a_workbook(desk, text):
+    note = "b" * 40_000
+    finish(desk.start([{"id": "1", "text": text, "note": note}]))
+    other = Desk("other")
+    finish(other.start(written(desk, "xlsx"), "export.xlsx"))
+    assert (other.document("1").text, other.document("1").metadata) == (text, {"note": note})

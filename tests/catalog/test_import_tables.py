@@ -107,7 +107,8 @@ def test_json_is_read_alike_wherever_its_blocks_end(monkeypatch, seed):
     records = [{"title": "x" * chance.randint(1, 30), "n": chance.choice(values)} for _ in range(9)]
     wrapped = {"took": 1.25e-9, "items": records, "total": 123456}
     text = json.dumps(chance.choice([records, wrapped]), indent=chance.choice([None, 1]))
-    assert [cells for _, cells in tables.read("a.json", BytesIO(text.encode()))] == records
+    rows = json_files.read_json(BytesIO(text.encode()), tables.Layout().header)
+    assert [cells for _, cells in rows] == records
 
 
 TEXTS = ["The bank held rates, as expected", "The home side won", "Rain, wind, and hail are due"]
@@ -183,3 +184,15 @@ def test_a_sheet_without_an_optional_column_is_read_too(desk):
 def test_a_number_too_large_for_a_database_counts_as_empty(desk, name):
     desk.load('{"id": 1, "title": "A", "huge": 1e999, "score": 0.5}', name)
     assert "huge" not in desk.export()[1] and desk.export()[1]["score"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("name", "saved"),
+    [
+        *((f"a.{suffix}", b"") for suffix in ("jsonl", "json", "csv", "xlsx", "txt")),
+        ("a.jsonl", b"\xef\xbb\xbf\r\n\r\n"),
+        ("a.ndjson.gz", gzip.compress(b"", mtime=0)),
+    ],
+)
+def test_an_empty_file_is_refused(desk, name, saved):
+    assert desk.load(saved, name).error == f"{name}: it is empty."

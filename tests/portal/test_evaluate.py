@@ -72,7 +72,7 @@ def test_a_bad_row_is_named_and_the_rest_is_measured(evaluate, capsysbinary):
     ("content", "options", "message"),
     [
         (None, [], "rows.jsonl: No such file"),
-        ([], [], "rows.jsonl: it holds no documents"),
+        ([], [], "rows.jsonl: it is empty"),
         ([{"text": "No label here."}], [], "rows.jsonl: There are too few labels"),
         (labelled(3), [], "rows.jsonl: There are too few labels"),
         (labelled(), ["--k", "3"], "svm has no option k"),
@@ -85,3 +85,24 @@ def test_a_bad_row_is_named_and_the_rest_is_measured(evaluate, capsysbinary):
 def test_bad_input_gets_one_sentence(evaluate, content, options, message):
     with pytest.raises(CommandError, match=message):
         evaluate(content, *options)
+
+
+def test_the_split_and_the_group_are_found_in_any_letter_case(evaluate, run):
+    sides = ["train", "test"] * 12
+    rows = [row | {"Split": side} for row, side in zip(labelled(), sides, strict=True)]
+    assert evaluate(rows)["split"] == "given"
+    [found] = run("evaluate events", [row | {"GROUP": row["categories"][0]} for row in rows])
+    assert (found["documents"], found["groups"]) == (12, 2)
+
+
+def test_a_bad_record_of_an_array_is_named_as_import_names_it(evaluate, tmp_path, capsysbinary):
+    (tmp_path / "rows.json").write_text(json.dumps([*labelled(), {"id": "blank"}], indent=1))
+    with pytest.raises(SystemExit):
+        evaluate(None, name="rows.json")
+    assert b"rows.json, record 25: it has neither" in capsysbinary.readouterr().err
+
+
+def test_relevant_ids_are_found_with_a_decimal_point_too(run, tmp_path):
+    (tmp_path / "in.queries.jsonl").write_text('{"query": "comet", "relevant": [1.0, 2]}')
+    rows = b'{"id": 1, "title": "Comet seen"}\n{"id": 2.0, "title": "Comet lost"}'
+    assert run("evaluate search", rows)[0]["map"] == 1

@@ -1,7 +1,9 @@
+import json
+import os
 from xml.etree import ElementTree
 
 import pytest
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from catalog.corpus.models import Corpus, Role
@@ -18,7 +20,6 @@ def test_pairs_are_judged_in_an_empty_installation(run):
     same, different = run("link", [SAME, DIFFERENT])
     assert (same["id"], same["same"], different["id"], different["same"]) == (7, True, "x", False)
     assert same["shared"]["names"] == ["Halvern"] and not Corpus.objects.exists()
-    assert run("link", b"") == []
 
 
 def test_a_corpus_lends_its_synonyms(run):
@@ -90,3 +91,20 @@ def test_a_reader_picks_a_second_document_and_sees_what_the_two_share(desk, clie
     assert {page(a=a, b=bad).status_code for bad in (other.document("z").pk, "x", "9" * 30)} == {
         404
     }
+
+
+@pytest.mark.parametrize("verb", ["link", "segment", "group", "search --queries", "clicks"])
+def test_an_empty_file_is_refused(desk, run, verb):
+    with pytest.raises(CommandError, match=r"in\.jsonl: it is empty"):
+        run(verb, b"")
+
+
+def test_pairs_may_come_as_an_array_or_through_a_pipe(run, capsysbinary):
+    expected = run("link", [SAME])
+    assert run("link", json.dumps([SAME], indent=1).encode()) == expected
+    out, into = os.pipe()
+    with os.fdopen(out, "rb"):
+        with os.fdopen(into, "w") as pipe:
+            json.dump(SAME, pipe)
+        call_command("link", f"/dev/fd/{out}")
+    assert [json.loads(capsysbinary.readouterr().out)] == expected

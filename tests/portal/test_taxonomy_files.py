@@ -162,7 +162,8 @@ def test_skos_reads_no_other_file(desk, tmp_path):
         ("a.csv", f"path\n{'x' * 201}", "line 2 has a name of more than 200"),
         ("a.rdf", "<a>\n<b></a>", "line 2 is not well-formed"),
         ("a.ttl", "<urn:a> <urn:b> <urn:c> .\nwhat", "is not Turtle"),
-        ("a.ttl", "", "it has no categories"),
+        ("a.ttl", "<urn:a> <urn:b> <urn:c> .", "it has no categories"),
+        ("a.ttl", "", "it is empty"),
         ("a.jsonld", "{}", "its name must end in"),
     ],
 )

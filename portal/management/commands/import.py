@@ -107,6 +107,8 @@ class Command(CorpusVerb):
     def is_readable(self, path: Path) -> bool:
         try:
             if not path.is_dir():
+                if not path.is_file():
+                    raise BadFile("it is not an ordinary file; save it as one")
                 sources.check_name(path.name)
                 path.open("rb").close()
         except (BadFile, OSError) as error:

@@ -9,11 +9,10 @@ from django.db import transaction
 
 from catalog.export.taxonomies import FORMATS
 from catalog.intake.concepts import Problem
-from catalog.intake.errors import BadFile
 from catalog.intake.taxonomies import read_taxonomy
 from catalog.taxonomy.tree import Tree
 from portal.changes import categories, category_edits
-from portal.management.verb import ActionVerb, corpus_named, run_job
+from portal.management.verb import ActionVerb, corpus_named, reading, run_job
 from portal.pipeline import ADVANCE
 
 
@@ -41,20 +40,12 @@ class Command(ActionVerb):
         else:
             try:
                 self.load(corpus, file, options["dry_run"], options["encoding"])
-            except BadFile as error:
-                raise CommandError(f"{file}: {error}.") from None
             except ValidationError as error:
                 raise CommandError(f"{file}: {error.message}") from None
 
     def load(self, name: str, path: Path, is_dry_run: bool, encoding: str | None) -> None:
-        try:
-            "".encode(encoding or "utf-8")
-            with path.open("rb") as file:
-                vocabulary = read_taxonomy(path.name, file, encoding)
-        except OSError as error:
-            raise BadFile((error.strerror or "it cannot be read").lower()) from None
-        except LookupError:
-            raise BadFile(f"there is no encoding named {encoding!r}") from None
+        with reading(path) as file:
+            vocabulary = read_taxonomy(path.name, file, encoding)
         problems: list[Problem] = []
         change = category_edits.adopt(path.name, vocabulary, problems)
         with transaction.atomic():

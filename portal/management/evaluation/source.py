@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from datetime import UTC
 from pathlib import Path
 from threading import Thread
-from typing import Any
+from typing import IO
 
 from catalog.corpus.models import Corpus
-from catalog.intake import readers, tables
-from catalog.intake.columns import fields_of
+from catalog.intake import sources, tables
 from catalog.intake.dates import Dates
-from catalog.intake.errors import BadFile, BadRow
+from catalog.intake.errors import BadFile, BadRow, wrong_ending
+from catalog.intake.headers import recognised
+from catalog.intake.readers import Cells, suffix_of
 from catalog.intake.records import Record, record_of
+from catalog.intake.storing import EMPTY
 from catalog.taxonomy.tree import Tree
 from engine.evaluate.splits import side_of
 from engine.text.lexicon import Lexicon
@@ -42,36 +44,35 @@ class Source:
         self.tree = Tree(self.corpus) if self.corpus else _NoTaxonomy()
         self.lexicon = self.corpus.lexicon if self.corpus else Lexicon()
 
-    def rows(self) -> readers.Rows:
-        with reading(self.path) as file:
-            yield from tables.read(self.path.name, file, self.encoding)
-
     def records(self) -> list[Record]:
         """In the file's order. Of rows with one id the last counts. Raises `BadFile`."""
         from engine.text.language import identify
 
         # Unpacking the language model takes half a second, and needs no GIL.
         Thread(target=identify, args=["", ""]).start()
-        dates = Dates(self.corpus.zone if self.corpus else UTC, self.dates, self._date_column)
-        found = {}
-        for line, cells in self.rows():
-            try:
-                if isinstance(cells, BadRow):
-                    raise cells
-                record = record_of(line, cells, dates, self.tree)
-                if not any(record.fields.get(name, "").strip() for name in ("title", "text")):
-                    raise BadRow("it has neither a title nor a text")
-                found[record.key] = record
-            except BadRow as error:
-                self.refusals.append(f"{self.path}, line {line}: {error}.")
+        with reading(self.path) as file:
+            found = {record.key: record for record in self._read(file)}
         if not found:
             raise BadFile("it holds no documents")
         return list(found.values())
 
-    def _date_column(self) -> Iterator[Any]:
-        for _, cells in self.rows():
-            if isinstance(cells, dict):
-                yield cells.get(fields_of(tuple(cells)).get("published", ""))
+    def _read(self, file: IO[bytes]) -> Iterator[Record]:
+        name, layout = self.path.name, tables.Layout(self.encoding)
+        if suffix_of(name) not in tables.SUFFIXES:
+            raise wrong_ending(tables.SUFFIXES)
+        zone = self.corpus.zone if self.corpus else UTC
+        dates = Dates(zone, self.dates, lambda: sources.date_column(name, file, layout))
+        for part in sources.parts(name, file, layout):
+            for line, cells in part.rows:
+                try:
+                    if isinstance(cells, BadRow):
+                        raise cells
+                    record = record_of(line, cells, dates, self.tree)
+                    if not any(record.fields.get(one, "").strip() for one in ("title", "text")):
+                        raise BadRow(str(EMPTY))
+                    yield record
+                except BadRow as error:
+                    self.refusals.append(f"{self.path}, {part.place(line)}: {error}.")
 
     def tokens(self, records: list[Record]) -> list[Tokens]:
         from engine.text.analysis import analyser_for
@@ -82,10 +83,21 @@ class Source:
         return [tokens for batch in batches for tokens in analyser_for(self.lexicon)(batch)]
 
 
+def _answers(record: Record) -> Cells:
+    """Its group and its split, whatever the letter case of those columns."""
+    metadata = record.fields["metadata"]
+    columns = recognised(tuple(metadata), {"group": "group", "split": "split"})
+    return {name: metadata[column] for name, column in columns.items()}
+
+
 def group_of(record: Record) -> str | None:
-    group = record.fields["metadata"].get("group")
+    group = _answers(record).get("group")
     return None if group in (None, "") else str(group)
 
 
+def split_of(record: Record) -> str:
+    return side_of(_answers(record))
+
+
 def is_tested(record: Record) -> bool:
-    return side_of(record.fields["metadata"]) != "train"
+    return split_of(record) != "train"
