@@ -31,6 +31,7 @@ def names_of(*clusters, parents=None, with_texts=True):
     ("texts", "expected", "language"),
     [
         (RATES, "Interest rates", "en"),
+        ([text.replace(" ", "\u00a0") for text in RATES], "Interest rates", "en"),
         (
             ["은행이 기준 금리를 올렸다", "기준 금리가 올랐다", "기준 금리는 높다"],
             "기준 금리",

@@ -16,7 +16,8 @@ SHOUTED = 0.01  # and of one in capitals throughout
 INFLECTED = 0.1  # and of one in another case than the nominative
 POOR_FORM = 0.15  # what a phrase is worth when the texts offer it only shouted
 
-_GAP = re.compile(r"[ \t]*\r?\n?[ \t]*|[-‐·/&]| & ")  # no other punctuation lies inside a phrase
+# Spaces of any kind, or a line break. No other punctuation lies inside a phrase.
+_GAP = re.compile(r"[^\S\r\n]*\r?\n?[^\S\r\n]*|[-‐·/&]|\s&\s")
 _WORD_START = re.compile(r"(?:[가-힣]+|[a-zA-Zа-яА-Я]+-)\Z")
 _WORD_END = re.compile(r"-(?:[a-zA-Zа-яА-Я]+|\d{1,3}\b)")
 _IN_ADDRESS = re.compile(r"(?:@|[a-z0-9][./!])\0|\0(?:@|[./!][a-z])")
