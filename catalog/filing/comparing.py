@@ -22,7 +22,7 @@ from catalog.jobs.running import JobError, Run
 from catalog.taxonomy.tree import Tree, split_path
 from engine.classify.examples import CannotTrain
 from engine.classify.settings import Settings
-from engine.evaluate.splits import CannotEvaluate, side_of, split
+from engine.evaluate.splits import SPLIT, CannotEvaluate, side_of, split
 from engine.evaluate.sweeps import Trial, trials
 
 if TYPE_CHECKING:
@@ -136,7 +136,7 @@ def _labelled(corpus: Corpus) -> "Labelled":
     tree = Tree(corpus)
     examples = examples_of(tree)
     paths = {pk: split_path(path) for pk, path in tree.paths.items()}
-    with_side = corpus.documents.filter(metadata__has_key="split").values_list("pk", "metadata")
+    with_side = corpus.documents.filter(metadata__has_any_keys=SPLIT).values_list("pk", "metadata")
     sides = {pk: side_of(metadata) for pk, metadata in with_side.iterator()}
     cases = [
         Case(

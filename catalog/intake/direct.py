@@ -16,6 +16,7 @@ from catalog.intake.errors import BadFile, BadRow
 from catalog.intake.readers import Cells
 from catalog.intake.records import Record, record_of
 from catalog.intake.streams import storable
+from catalog.intake.twins import respell_ids
 from catalog.rows import chunked
 from catalog.taxonomy.tree import Tree
 
@@ -60,8 +61,9 @@ def store_rows(
     Without `revive`, a document that was deleted stays so.
     """
     read = _read(corpus, list(map(storable, rows)), zone or corpus.zone)
-    outcomes = [Outcome(one.key, "unchanged") if isinstance(one, Record) else one for one in read]
     records = [one for one in read if isinstance(one, Record)]
+    respell_ids(corpus, [records])
+    outcomes = [Outcome(one.key, "unchanged") if isinstance(one, Record) else one for one in read]
     division = bulletins.divide(corpus, records, segment=False)
     origin, changed = Import(corpus=corpus, name=name), list[int]()
     with transaction.atomic():

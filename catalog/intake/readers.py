@@ -119,6 +119,9 @@ def _not_all_blank(lines: Iterator[str]) -> Iterator[str]:
         raise BadFile(_("it is empty"))
 
 
-def read(reader: Reader, file: IO[bytes], encoding: str | None = None) -> Rows:
+def read(
+    reader: Reader, file: IO[bytes], encoding: str | None = None, may_be_empty: bool = False
+) -> Rows:
     with inflated(file) as stream:
-        yield from reader(_not_all_blank(lines(stream, encoding)))
+        text = lines(stream, encoding)
+        yield from reader(text if may_be_empty else _not_all_blank(text))

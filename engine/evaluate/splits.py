@@ -9,6 +9,7 @@ from engine.classify.examples import Example
 from engine.speech import gettext
 
 ONE_IN = 4  # of the complete documents is held out
+SPLIT = ("split", "Split", "SPLIT")  # the column's names
 
 
 class CannotEvaluate(ValueError):
@@ -34,7 +35,7 @@ class Split(NamedTuple):
 
 def side_of(columns: Mapping[str, Any]) -> str:
     """What a document's `split` column says, if it has one."""
-    return str(columns.get("split", "")).strip().lower()
+    return next((str(columns[name]).strip().lower() for name in SPLIT if name in columns), "")
 
 
 def split(examples: Sequence[Example], sides: Sequence[str], seed: int = 0) -> Split:

@@ -33,7 +33,8 @@ def questions_in(
             if json_files.is_array(file):
                 unit, rows = "record", json_files.read_json(file, Layout().header, encoding)
             else:
-                unit, rows = "line", readers.read(readers.read_json_lines, file, encoding)
+                unit = "line"
+                rows = readers.read(readers.read_json_lines, file, encoding, may_be_empty=True)
             for line, row in rows:
                 place = f"{path}, {unit} {line}"
                 if isinstance(row, BadRow):

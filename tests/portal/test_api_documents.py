@@ -19,6 +19,12 @@ def call(desk):
     return Caller(desk.member(Role.EDITOR))
 
 
+def test_an_id_that_pandas_gave_a_point_names_the_same_document(desk, call):
+    call("POST", "documents", {"documents": [{"id": 101, "title": "Port strike"}]})
+    again = call("POST", "documents", {"documents": [{"id": 101.0, "title": "Port strike ends"}]})
+    assert again["updated"] == 1 and desk.export()[101]["title"] == "Port strike ends"
+
+
 def test_a_batch_gives_what_an_import_gives_and_can_be_repeated(desk, call):
     rows = [*overnight(), *labelled(3), {"id": 7, "title": "항만 파업", "desk": {"floor": 2}}]
     stored = call("POST", "documents", {"documents": rows})

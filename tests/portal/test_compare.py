@@ -89,7 +89,7 @@ def test_the_command_in_the_csv_repeats_each_run(desk, editor, monkeypatch, tmp_
 
 def test_an_editor_reads_the_charts_and_finds_a_wrong_label(desk, editor, brief):
     slip = {"id": "slip", "text": f"{SPORT} {SPORT} {MARKUP}", "categories": [MARKUP]}
-    tested = [row | {"split": "test"} for row in [slip, *labelled(23)[20:23]]]
+    tested = [row | {"Split": "test"} for row in [slip, *labelled(23)[20:23]]]
     desk.load(labelled(20) + tested)
     assert "Start the comparison" in editor.get(address("compare")).text
     job = compared(desk, editor)

@@ -93,10 +93,14 @@ def test_a_reader_picks_a_second_document_and_sees_what_the_two_share(desk, clie
     }
 
 
-@pytest.mark.parametrize("verb", ["link", "segment", "group", "search --queries", "clicks"])
-def test_an_empty_file_is_refused(desk, run, verb):
+@pytest.mark.parametrize("verb", ["link", "segment", "group", "search --queries"])
+def test_no_questions_get_no_answers(desk, run, verb):
+    assert run(verb, b"") == []
+
+
+def test_an_empty_log_of_clicks_is_refused(desk, run):
     with pytest.raises(CommandError, match=r"in\.jsonl: it is empty"):
-        run(verb, b"")
+        run("clicks", b"")
 
 
 def test_pairs_may_come_as_an_array_or_through_a_pipe(run, capsysbinary):

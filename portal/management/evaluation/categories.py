@@ -14,9 +14,9 @@ from catalog.intake.records import Record
 from catalog.taxonomy.tree import name_key, split_path
 from engine.classify.examples import CannotTrain
 from engine.classify.settings import Settings, all_options
-from engine.evaluate.splits import CannotEvaluate, split
+from engine.evaluate.splits import CannotEvaluate, side_of, split
 from engine.options import add_options
-from portal.management.evaluation.source import Source, split_of
+from portal.management.evaluation.source import Source
 from portal.management.verb import given_of, reading
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def _labelled(source: Source) -> "Labelled":
             list(map(path_of, record.categories)),
             list(map(path_of, record.rejected)),
             bool(record.is_complete),
-            split_of(record),
+            side_of(record.fields["metadata"]),
         )
         for record, tokens in zip(labelled, source.tokens(labelled), strict=True)
     ]

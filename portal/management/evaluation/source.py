@@ -12,7 +12,7 @@ from catalog.intake import sources, tables
 from catalog.intake.dates import Dates
 from catalog.intake.errors import BadFile, BadRow, wrong_ending
 from catalog.intake.headers import recognised
-from catalog.intake.readers import Cells, suffix_of
+from catalog.intake.readers import suffix_of
 from catalog.intake.records import Record, record_of
 from catalog.intake.storing import EMPTY
 from catalog.taxonomy.tree import Tree
@@ -83,21 +83,11 @@ class Source:
         return [tokens for batch in batches for tokens in analyser_for(self.lexicon)(batch)]
 
 
-def _answers(record: Record) -> Cells:
-    """Its group and its split, whatever the letter case of those columns."""
-    metadata = record.fields["metadata"]
-    columns = recognised(tuple(metadata), {"group": "group", "split": "split"})
-    return {name: metadata[column] for name, column in columns.items()}
-
-
 def group_of(record: Record) -> str | None:
-    group = _answers(record).get("group")
+    metadata = record.fields["metadata"]
+    group = metadata.get(recognised(tuple(metadata), {"group": "group"}).get("group"))
     return None if group in (None, "") else str(group)
 
 
-def split_of(record: Record) -> str:
-    return side_of(_answers(record))
-
-
 def is_tested(record: Record) -> bool:
-    return split_of(record) != "train"
+    return side_of(record.fields["metadata"]) != "train"
