@@ -9,10 +9,11 @@ from xml.etree import ElementTree
 
 from django.utils.translation import gettext as _
 
+from catalog.digits import grouped
 from catalog.feeds.models import LONGEST_NAME, Feed
 from catalog.intake import readers
 from catalog.intake.columns import fields_of
-from catalog.intake.errors import BadFile, BadRow, grouped
+from catalog.intake.errors import BadFile, BadRow
 from catalog.intake.headers import Header, recognised
 from catalog.intake.streams import storable
 from catalog.intake.workbooks import read_workbook

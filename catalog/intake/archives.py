@@ -19,8 +19,9 @@ import chardet
 from django.utils.translation import gettext as _
 
 from catalog import outages
+from catalog.digits import grouped
 from catalog.intake import limits
-from catalog.intake.errors import BadFile, grouped
+from catalog.intake.errors import BadFile
 from catalog.intake.streams import storable
 
 SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 
-from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 Unit = Callable[[int], str]  # puts a number in words, as a place in a file
@@ -34,11 +33,6 @@ def at_row(number: int) -> str:
 
 def at_record(number: int) -> str:
     return _("record %d") % number
-
-
-def grouped(number: int) -> str:
-    """In Russian, 2,000 would be two."""
-    return number_format(number, force_grouping=True)
 
 
 def too_large(megabytes: int) -> BadFile:

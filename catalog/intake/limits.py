@@ -2,7 +2,8 @@
 
 from django.utils.translation import gettext as _
 
-from catalog.intake.errors import BadFile, grouped
+from catalog.digits import grouped
+from catalog.intake.errors import BadFile
 
 EXPANSION = 200  # times its own size; text packs to a third, and spreadsheets to a thirtieth
 ALWAYS_ALLOWED = 256 << 20  # bytes, however small the packed file

@@ -10,9 +10,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from catalog.digits import grouped
 from catalog.intake.columns import fields_of, metadata_of, stand_ins_of
 from catalog.intake.dates import Dates
-from catalog.intake.errors import BadRow, grouped
+from catalog.intake.errors import BadRow
 from catalog.intake.readers import Cells
 from catalog.intake.spellings import MISSING, truth_of, twin
 from catalog.intake.streams import storable

@@ -11,7 +11,8 @@ from typing import IO, Any
 import chardet
 from django.utils.translation import gettext as _
 
-from catalog.intake.errors import BadFile, grouped
+from catalog.digits import grouped
+from catalog.intake.errors import BadFile
 from catalog.intake.limits import Allowance
 
 LONGEST_LINE = 20_000_000  # characters

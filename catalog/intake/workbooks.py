@@ -9,8 +9,9 @@ from typing import IO, Any
 
 from django.utils.translation import gettext as _
 
+from catalog.digits import grouped
 from catalog.intake import limits
-from catalog.intake.errors import BadFile, BadRow, grouped
+from catalog.intake.errors import BadFile, BadRow
 from catalog.intake.headers import HEADER_LINES, Header, column_names
 from catalog.intake.readers import Grid, Rows
 from catalog.intake.streams import storable

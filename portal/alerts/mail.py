@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from catalog.intake.errors import grouped
+from catalog.digits import grouped
 from portal.accounts.letters import subject_line
 from portal.accounts.preferences import local
 from portal.alerts.items import Item, Undelivered, line

@@ -9,7 +9,7 @@ from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from catalog.intake.errors import grouped
+from catalog.digits import grouped
 from catalog.rows import MoreThan
 from engine.search.reader import Estimate
 from portal.accounts.preferences import local

@@ -7,7 +7,8 @@ from typing import IO
 
 from django.utils.translation import gettext as _
 
-from catalog.intake.errors import BadFile, grouped, too_large
+from catalog.digits import grouped
+from catalog.intake.errors import BadFile, too_large
 from catalog.intake.records import LONGEST
 from catalog.intake.streams import UNDECODED, lines
 

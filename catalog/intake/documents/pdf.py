@@ -8,11 +8,12 @@ from typing import IO
 import pypdfium2 as pdfium
 from django.utils.translation import gettext as _
 
+from catalog.digits import grouped
 from catalog.intake.documents import Documents
 from catalog.intake.documents.decoding import check_length
 from catalog.intake.documents.details import row
 from catalog.intake.documents.pages import Line, text_of
-from catalog.intake.errors import BadFile, grouped
+from catalog.intake.errors import BadFile
 
 MOST_PAGES = 10_000
 

@@ -12,10 +12,11 @@ from typing import IO, NamedTuple
 
 from django.utils.translation import gettext as _
 
+from catalog.digits import grouped
 from catalog.intake.documents import Documents
 from catalog.intake.documents.details import clean, date_in, iso_date
 from catalog.intake.documents.wrapping import unwrap
-from catalog.intake.errors import BadFile, BadRow, grouped
+from catalog.intake.errors import BadFile, BadRow
 from catalog.intake.readers import Cells
 from catalog.intake.streams import UNDECODED, lines
 
