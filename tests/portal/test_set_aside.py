@@ -60,8 +60,18 @@ def test_no_page_analyses_it_again(faulty, client):
     client.force_login(faulty.member(Role.EDITOR))
     bad, other = (faulty.document(key).pk for key in ("bad", "comet"))
     assert "Comet seen again" in client.get(f"/c/main/documents/{bad}/?q=comet").text
-    for address in (f"documents/{bad}/why/", f"link/?a={other}&b={bad}"):
+    for address in (f"documents/{bad}/", f"documents/{bad}/why/", f"link/?a={other}&b={bad}"):
         assert "cannot be analysed" in client.get(f"/c/main/{address}").text
+
+
+def test_one_that_was_found_before_is_still_listed_but_not_highlighted(desk, client, monkeypatch):
+    desk.load([*overnight(), BAD])
+    monkeypatch.setattr("engine.text.lexicon.ANALYSER_VERSION", 1000)
+    monkeypatch.setattr(Analyser, "_scan", poisonous(Analyser._scan))
+    desk.advance()
+    client.force_login(desk.member(Role.READER))
+    page = client.get("/c/main/search/?q=comet").text
+    assert "Comet seen again" in page and "<mark>" in page
 
 
 def test_such_a_text_is_filed_nowhere_when_it_is_only_tried(faulty):

@@ -56,10 +56,9 @@ def document(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
     marker = Finder(corpus, finder.reader)  # so that only this document is highlighted
     analysis, report = getattr(found, "analysis", None), Report.objects.filter(pk=pk).first()
     text = text_of(found)
-    if not hasattr(found, "set_aside"):
-        with suppress(QueryError):
-            _follow_search(request, marker, found)
-    in_title, in_text = highlights(marker, [text])
+    with suppress(QueryError):
+        _follow_search(request, marker, found)
+    in_title, in_text = highlights(marker, {pk: text})
     same = corpus.documents.filter(Q(pk=found.original_id) | Q(duplicate_of=found.original_id))
     own_event = [having("event", report.event_id)] if report else []
     if request.user.is_authenticated:

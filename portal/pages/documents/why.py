@@ -11,10 +11,9 @@ from catalog.filing.policies import rule_query
 from catalog.filing.why import why as explain
 from catalog.search.finding import Finder
 from catalog.taxonomy.standing import standings
-from engine.text.tokens import Text
 from portal.ids import asked_id
 from portal.pages.page import corpus_page, show
-from portal.pages.parts.cards import marked, paragraphs, text_of
+from portal.pages.parts.cards import marked, paragraphs, spans_of, text_of
 
 WORDS_SHOWN = 8  # for, and against
 FAINT = 0.05  # of the strongest word's weight
@@ -33,7 +32,7 @@ def why(request: HttpRequest, corpus: Corpus, pk: int) -> HttpResponse:
 
     answer = explain(document, tree, category)
     text = text_of(document)
-    parts = finder.evaluator.analyser.spans([Text() if hasattr(document, "set_aside") else text])
+    parts = spans_of(finder, {pk: text})
     spans, totals, words = parts[0] + parts[1], Counter[str](), dict[str, str]()
     for span, weight in zip(spans, answer.weights, strict=False):
         totals[span.term] += weight  # type: ignore[assignment]

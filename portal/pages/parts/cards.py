@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from django.db.models import Count
 from django.db.models.functions import Left
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
-from catalog.corpus.models import Document
+from catalog.corpus.models import Document, SetAside
 from catalog.search.finding import Finder
 from catalog.taxonomy.models import Category
 from catalog.taxonomy.standing import standings
@@ -19,6 +20,9 @@ from engine.search.highlight import Range, best_window
 from engine.text.characters import compose
 from engine.text.sentences import WIDEST_WRAP
 from engine.text.tokens import Text
+
+if TYPE_CHECKING:
+    from engine.text.analysis import Span
 
 HEADLINE, EXCERPT, LEAD_IN = 90, 220, 50  # in Latin letters
 BREADTHS = {"zh": 2, "ko": 1.5}  # of their texts, in Latin letters to a character
@@ -77,11 +81,17 @@ def text_of(document: Document) -> Text:
     return Text(compose(document.title), compose(document.text), language)
 
 
-def highlights(finder: Finder, texts: list[Text]) -> list[list[Range]]:
+def spans_of(finder: Finder, texts: dict[int, Text]) -> list[list["Span"]]:
+    """The words of each document's title and text in turn. One that is set aside has none."""
+    aside = set(SetAside.objects.filter(document__in=texts).values_list("document", flat=True))
+    return finder.evaluator.analyser.spans([Text() if pk in aside else texts[pk] for pk in texts])
+
+
+def highlights(finder: Finder, texts: dict[int, Text]) -> list[list[Range]]:
     """For each title and each text in turn, where the finder's queries match."""
     if not finder.has_words:
         return [[]] * (2 * len(texts))
-    return [finder.evaluator.wanted.ranges(part) for part in finder.evaluator.analyser.spans(texts)]
+    return [finder.evaluator.wanted.ranges(part) for part in spans_of(finder, texts)]
 
 
 def _headline_and_excerpt(
@@ -109,13 +119,13 @@ def cards(finder: Finder, ids: Iterable[int]) -> list[Card]:
         .annotate(opening=Left("text", SEARCHED if finder.has_words else 2 * EXCERPT))
         .values_list("pk", "analysis__language", "source", "published", "title", "opening")
     )
-    texts = [Text(compose(row[4]), compose(row[5]).strip(), row[1] or "") for row in rows]
+    texts = {row[0]: Text(compose(row[4]), compose(row[5]).strip(), row[1] or "") for row in rows}
     ranges, standing = highlights(finder, texts), standings(finder.tree, ids)
     found = {}
-    for row, text, in_title, in_text in zip(rows, texts, ranges[::2], ranges[1::2], strict=True):
+    for row, in_title, in_text in zip(rows, ranges[::2], ranges[1::2], strict=True):
         pk, language, source, published, *_ = row
         categories = filter(None, map(finder.tree.categories.get, standing[pk].categories))
-        shown = _headline_and_excerpt(text, in_title, in_text)
+        shown = _headline_and_excerpt(texts[pk], in_title, in_text)
         found[pk] = Card(pk, language, source, published, *shown, list(categories))
     _add_copies(found)
     return [found[pk] for pk in ids if pk in found]
