@@ -110,6 +110,9 @@ def test_an_uploaded_newsletter_is_shown_whole_in_its_stories(desk, client, monk
     desk.load([{"id": comet.key, "text": "Rewritten."}])
     response = client.get(reverse("bulletin", args=["main", port.bulletin_id]))
     assert [story for story, _ in response.context["parts"]] == [port, None, cup]
-    assert response.text.count("&lt;b&gt;strike") == 1 and COMET[1] in response.text
+    contents, whole = response.text.split("</ol>")
+    assert whole.count("&lt;b&gt;strike") == 1 and COMET[1] in whole
+    assert f'href="#story-{cup.pk}"' in contents and f'id="story-{cup.pk}"' in whole
+    assert f'/#story-{cup.pk}"' in client.get(reverse("document", args=["main", cup.pk])).text
     client.force_login(Desk("other").member(Role.READER))
     assert client.get(reverse("bulletin", args=["other", port.bulletin_id])).status_code == 404
