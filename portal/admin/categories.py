@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import BadRequest
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path, reverse
 from django.utils.html import format_html
@@ -130,10 +130,13 @@ class CategoryAdmin(ByRole, Titled, TreeAdmin):
     def delete_model(self, request: HttpRequest, obj: Category) -> None:
         categories.delete(obj)
         advance(request, obj.corpus)
-        vars(request)["tree_address"] = tree_address(obj.corpus)
 
-    def after_deleting(self, request: HttpRequest) -> str:
-        return vars(request)["tree_address"]
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
+        """Leads back to the corpus's tree, which the category cannot name once it is gone."""
+        category = self.get_object(request, object_id)
+        response = super().delete_view(request, object_id, extra_context)
+        is_deleted = isinstance(response, HttpResponseRedirect)
+        return redirect(tree_address(category.corpus)) if category and is_deleted else response
 
     def category(self, request: HttpRequest, pk: object) -> Category:
         return get_object_or_404(self.get_queryset(request), pk=id_of(pk))
