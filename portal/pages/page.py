@@ -18,7 +18,7 @@ from catalog.corpus.models import Corpus, Role
 from catalog.jobs.models import ACTIVE
 from catalog.jobs.queue import NETWORK
 from catalog.meaning.encoding import Unavailable
-from catalog.search.index import hurried
+from catalog.search.index import NotReady, hurried
 from portal.accounts.preferences import clock
 from portal.changes.models import Edit
 from portal.ids import LARGEST_ID
@@ -27,6 +27,7 @@ View = Callable[..., HttpResponse]
 
 PAGE_SIZE = 20
 LAST_PAGE = 500  # further on, people narrow by date
+RELOAD = 10  # seconds between looks at an index that is being built
 
 
 def corpus_page(role: Role = Role.READER) -> Callable[[View], View]:
@@ -44,6 +45,10 @@ def corpus_page(role: Role = Role.READER) -> Callable[[View], View]:
                         return view(request, found, **arguments)
                 except Unavailable as problem:
                     return render(request, "503.html", {"problem": problem}, status=503)
+                except NotReady as problem:
+                    if request.method != "GET":  # which a browser would not repeat by itself
+                        raise
+                    return _wait_for_index(request, found, problem)
             if not request.user.is_authenticated:
                 return redirect_to_login(request.get_full_path())
             raise PermissionDenied if found else Http404
@@ -67,6 +72,13 @@ def show(request: HttpRequest, corpus: Corpus, template: str, **context: Any) ->
         "is_busy": corpus.jobs.filter(state__in=ACTIVE).exclude(queue=NETWORK).exists(),
     }
     return render(request, template, frame | context)
+
+
+def _wait_for_index(request: HttpRequest, corpus: Corpus, problem: NotReady) -> HttpResponse:
+    response = show(request, corpus, "status/building.html", problem=problem)
+    response.status_code = 503
+    response["Retry-After"] = response["Refresh"] = RELOAD
+    return response
 
 
 def offer_undo(request: HttpRequest, edit: Edit) -> None:

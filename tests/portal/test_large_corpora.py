@@ -67,6 +67,7 @@ def test_an_index_that_is_half_built_is_never_searched(served, desk, client, mon
     indexer.follow({})
     waiting = client.get("/c/main/search/")
     assert waiting.status_code == 503 and "being built" in waiting.text
+    assert waiting["Refresh"] == "10" and "Sign out" in waiting.text
     documents.delete(desk.corpus, [desk.document("strike").pk])
     follow()
     assert sorted(desk.search("")) == ["comet", "more", "reprint"]
