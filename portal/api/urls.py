@@ -6,9 +6,8 @@ from typing import Any
 
 from csp.constants import SELF
 from csp.decorators import csp_update
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.urls import path, re_path
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI, Swagger
@@ -31,9 +30,18 @@ from portal.api import (
 
 
 class _Reference(Swagger):
-    """Ninja is no installed app, and would then load its page's scripts from a CDN."""
+    """Ninja's own page would load its scripts from a CDN, as Ninja is no installed app."""
 
-    template_cdn = str(settings.NINJA_FOLDER / "templates" / Swagger.template)
+    default_settings = {
+        "validatorUrl": None,
+        "defaultModelsExpandDepth": 0,
+        "deepLinking": False,  # which puts a link inside each button
+        "syntaxHighlight": False,  # whose colours are too faint
+    }
+
+    def render_page(self, request: HttpRequest, api: NinjaAPI, **kwargs: Any) -> HttpResponse:
+        options = self.settings | {"url": self.get_openapi_url(api, kwargs)}
+        return render(request, "api/reference.html", {"api": api, "options": options})
 
 
 api = NinjaAPI(
@@ -43,7 +51,7 @@ api = NinjaAPI(
     urls_namespace="api",
     parser=bodies.JsonIn(),
     renderer=bodies.JsonOut(),
-    docs=_Reference({"validatorUrl": None, "defaultModelsExpandDepth": 0}),
+    docs=_Reference(),
     docs_decorator=csp_update({"img-src": [SELF, "data:"]}),  # the icons in Swagger's style sheet
 )
 for kind, handler in errors.HANDLERS.items():

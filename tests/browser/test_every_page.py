@@ -12,6 +12,14 @@ OUT_OF_REACH = """[...document.querySelectorAll("a[href],button,input,select,tex
     .map((one) => one.outerHTML.slice(0, 200))"""
 
 
+def barriers(page):
+    return [
+        (page.url, one["id"], one["nodes"][0]["html"][:200])
+        for one in Axe().run(page, options=AXE).response["violations"]
+        if one["impact"] in ("serious", "critical")
+    ]
+
+
 @pytest.fixture
 def tour(live_server, settings):
     """A session's cookie, and the address of every page. Django cannot run inside Playwright."""
@@ -42,15 +50,26 @@ def test_no_page_has_a_serious_barrier_or_scrolls_sideways(tour, page, scheme, w
     screen = {"color_scheme": scheme, "viewport": {"width": width, "height": 800}}
     page = page.context.browser.new_page(bypass_csp=True, **screen)  # axe writes inline styles
     page.context.add_cookies([cookie])
-    axe, faults = Axe(), []
+    faults = []
     for address in (one for one in addresses if "/api/" not in one):
         page.goto(address)
-        faults += [
-            (address, one["id"], one["nodes"][0]["html"][:200])
-            for one in axe.run(page, options=AXE).response["violations"]
-            if one["impact"] in ("serious", "critical")
-        ]
+        faults += barriers(page)
         faults += [(address, "not by keyboard", html) for html in page.evaluate(OUT_OF_REACH)]
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             faults.append((address, "too wide"))
     assert not faults, "\n".join(map(str, faults))
+
+
+def test_the_apis_reference_has_no_serious_barrier_while_a_call_is_tried(live_server, page):
+    page = page.context.browser.new_page(bypass_csp=True)
+    page.goto(f"{live_server.url}/api/docs")
+    for call in ("search", "add_documents", "list_corpora"):
+        operation = page.locator(f".opblock[id$='-{call}']")
+        operation.locator(".opblock-summary-control").click()
+        operation.get_by_role("button", name="Try it out").click()
+    operation.get_by_role("button", name="Execute").click()
+    operation.get_by_text("Server response").wait_for()
+    assert not barriers(page)
+    page.get_by_role("button", name="Authorize", exact=True).click()
+    page.locator(".modal-ux").wait_for()
+    assert not barriers(page)
