@@ -5,9 +5,11 @@ import subprocess
 
 import pytest
 
+from catalog.corpus.models import Role
 from portal.accounts.models import User
 from tests.furnished import Furnished
 from tests.messages import LOCALES, extract
+from tests.news import item
 from tests.shared import ROOT, program
 from tests.visitor import Visitor
 
@@ -57,3 +59,11 @@ def test_every_page_opens_in_russian_and_its_decimal_comma_stays_out_of_the_char
 def test_a_bad_query_is_explained_in_the_readers_language(desk, admin_client, language, word):
     page = admin_client.get("/c/main/search/?q=(port", headers={"Accept-Language": language})
     assert word in page.text
+
+
+@pytest.mark.parametrize("page", ["/c/main/", "/c/main/topics/"])
+def test_a_period_starts_with_its_year_in_chinese(desk, client, page):
+    desk.load([item(at, f"Notice{at}", "", "2026-03-04T08:00") for at in range(20)])
+    client.force_login(desk.member(Role.READER))
+    shown = client.get(page, HTTP_ACCEPT_LANGUAGE="zh-hans").text
+    assert re.search(r"2026年3月\d日 – 2026年3月\d日", shown)

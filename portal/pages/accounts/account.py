@@ -54,6 +54,11 @@ class NameForm(forms.ModelForm):
 
 
 class ChangeForm(PasswordChangeForm):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        """The page has other uses, so the focus does not start here."""
+        super().__init__(*arguments, **options)
+        del self.fields["old_password"].widget.attrs["autofocus"]
+
     def clean_old_password(self) -> str:
         if not is_password_of(self.user, password := self.cleaned_data["old_password"]):
             raise forms.ValidationError(self.error_messages["password_incorrect"])
