@@ -20,8 +20,8 @@ class Gauge(NamedTuple):
         rivals = np.where(belongs, -np.inf, scores).max(axis=1)[~belongs.all(axis=1)]
         rival = float(np.median(rivals)) if len(rivals) else min(blank, member - 1)
         # A method that hardly tells them apart must not have its noise magnified.
-        unit = max(member - rival, float(np.std(scores[belongs]))) or 1.0
-        return cls(member - unit, unit)
+        unit = max(member - rival, float(np.std(scores[belongs])))
+        return cls(member - unit, unit or 1.0)
 
     def read(self, scores: Floats) -> Floats:
         return (scores - self.zero) / self.unit

@@ -26,6 +26,8 @@ from engine.crew import Crew
 from engine.speech import gettext
 from engine.text.tokens import Tokens
 
+FEWEST_GAUGED = 10  # held-out members; the scores of fewer show mostly which category lost one
+
 
 class Learned(NamedTuple):
     reader: Reader
@@ -45,9 +47,9 @@ class Evidence(NamedTuple):
 
 def _gauge(model: Selected, trial: folds.Trial, vectors: csr_array, targets: Targets) -> Gauge:
     blank = float(model.scores(csr_array((1, vectors.shape[1]), dtype=np.float32)).max())
-    if np.any(trial.signs == YES):
+    if np.sum(trial.signs == YES) >= (FEWEST_GAUGED if len(targets.categories) > 1 else 1):
         return Gauge.fit(trial.scores, trial.signs, blank)
-    members = np.unique(targets.members().nonzero()[0])[:BATCH]  # too few to hold any out
+    members = np.unique(targets.members().nonzero()[0])[:BATCH]
     return Gauge.fit(model.scores(vectors[members]), targets.rows(members).signs(), blank)
 
 

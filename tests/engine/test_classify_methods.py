@@ -72,6 +72,22 @@ def test_a_soup_recipe_gets_suggestions_but_is_filed_nowhere(method, complete):
 
 
 @every_method
+@pytest.mark.parametrize("sports", [1, 2])
+def test_four_examples_are_never_filed_in_each_others_categories(method, sports):
+    finance = [
+        "The central bank raised interest rates",
+        "Shares fell as investors sold bonds",
+        "Profits at the insurer beat forecasts for investors",
+    ]
+    sport = ["The team won with a late goal", "The coach praised the striker after the match"]
+    given = dict.fromkeys(finance[: 4 - sports], FINANCE) | dict.fromkeys(sport[:sports], SPORT)
+    examples = [Example(tokens(text), frozenset([one])) for text, one in given.items()]
+    filer = trained(examples, method=method)
+    if (method, sports) != ("c45", 1):  # a tree has no branch for one case
+        assert all(filed(filer, text) <= {one} for text, one in given.items())
+
+
+@every_method
 def test_a_corpus_with_one_category_files_only_what_belongs(method):
     filer = trained(stories(FINANCE), method=method)
     assert filed(filer, "Investors bought shares after the bank reported a profit") == {FINANCE}
