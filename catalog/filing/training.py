@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from catalog.corpus import order
@@ -109,8 +109,12 @@ def train(run: Run, settings: Settings) -> Trained:
 
 def is_due(corpus: Corpus, last_tried: datetime | None) -> bool:
     """Whether labels or categories have changed, or the corpus has doubled, and all is quiet."""
-    model, documents = published(corpus), order.cursor_of(corpus).processed
-    has_doubled = documents > 2 * (model.documents if model else 0)
+    # Not the published version's count, as a later one may have been held back or rolled back.
+    seen = (
+        corpus.trained_models.aggregate(most=Max("documents"))["most"] if published(corpus) else 0
+    )
+    documents = order.cursor_of(corpus).processed
+    has_doubled = documents > 2 * seen
     changes = corpus.changes.all() if has_doubled else corpus.changes.filter(affects_training=True)
     last = changes.order_by("number").values_list("created", flat=True).last()
     if not last or (last_tried and last < last_tried):

@@ -1,8 +1,11 @@
+from datetime import timedelta
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db.models import F
 
 from catalog.corpus.models import Role
-from catalog.filing import thesaurus, versions
+from catalog.filing import thesaurus, training, versions
 from catalog.filing.models import published
 from catalog.jobs.running import finish, run
 from catalog.taxonomy.tree import Tree
@@ -58,6 +61,19 @@ def test_automatic_training_holds_back_a_clearly_worse_model_but_not_an_equal_on
     assert published(desk.corpus).version == 2 and filed(desk) == [FIN]
     assert "Held back" in get(editor, "model", 3).text
     assert desk.train().result["published"]
+
+
+def test_a_restored_version_stays_until_the_corpus_doubles_again(desk, editor):
+    def is_due_after(seeds):
+        desk.load([{"id": f"more-{seed}", "text": about(SPORT, seed)} for seed in seeds])
+        desk.corpus.changes.update(created=F("created") - timedelta(minutes=1))
+        return training.is_due(desk.corpus, last_tried=trained - timedelta(minutes=1))
+
+    desk.load([{"id": f"more-{seed}", "text": about(SPORT, seed)} for seed in range(100, 150)])
+    trained = desk.train(publish="unless worse").started
+    editor.post(address("publish", 1))
+    assert not is_due_after([150])
+    assert is_due_after(range(200, 300))
 
 
 def test_filing_goes_on_during_training(desk, editor):
