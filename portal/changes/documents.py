@@ -18,7 +18,8 @@ from catalog.topics import regrouping
 from catalog.topics.editing import current
 from portal.briefings import reports
 from portal.briefings.models import Item
-from portal.profiles.models import Match, Story
+from portal.profiles.heirs import hand_down
+from portal.profiles.models import Story
 
 EXPIRE = Task("portal.changes.documents.expire", gettext_noop("Delete expired documents"), LONG)
 REST = timedelta(hours=1)  # between two looks for expired documents
@@ -34,10 +35,9 @@ def delete(corpus: Corpus, ids: Iterable[int], bury: bool = True) -> int:
             found = corpus.documents.filter(pk__in=rows.among(chunk))
             keys = dict(found.values_list("pk", "key"))
             bulletins = set(found.exclude(bulletin=None).values_list("bulletin", flat=True))
-            for original, heir in removal.heirs_of(list(keys)).items():
-                Match.objects.filter(original=original, profile__corpus=corpus).update(
-                    original=heir
-                )
+            heirs = removal.heirs_of(list(keys))
+            hand_down(corpus, heirs)
+            for original, heir in heirs.items():
                 corpus.clusterings.drop([heir])
                 Placement.objects.filter(document=original).update(document=heir)
             regrouping.rebuild(corpus, removal.remove(corpus, list(keys)))

@@ -12,7 +12,7 @@ from portal import pipeline
 from portal.briefings import choosing
 from portal.changes import documents, events
 from portal.management.verb import check, run_job
-from portal.profiles import voting
+from portal.profiles import editing, following, voting
 from tests.browsing import get, post
 from tests.desk import cluster, inbox, profile_of
 from tests.news import SOUP, item, labelled, overnight
@@ -47,6 +47,31 @@ def test_the_first_copy_takes_a_deleted_originals_place(desk, client, editor):
     assert {row["cluster"] for row in rows} == {place} and "reprint" in desk.search("dockers")
     post(client, "delete-document", desk.document("third").pk, copies="on")
     assert desk.search("dockers") == ["more"]
+
+
+def test_the_first_copy_takes_the_originals_place_in_profiles(desk, editor):
+    strike, reprint = desk.document("strike"), desk.document("reprint")
+    read, rejecting, taught = (profile_of(desk, "dockers") for _ in range(3))
+    limited, story = profile_of(desk, "dockers source:Wire"), following.follow(editor, strike).story
+    read.matches.update(is_read=True)
+    voting.vote(rejecting, strike, "no")
+    taught.examples = [strike.pk]
+    editing.save(taught)
+    documents.delete(desk.corpus, [strike.pk])
+    for profile in (read, rejecting, taught):
+        editing.relearn(profile)
+    assert inbox(read) == ["more", "reprint"] and not read.matches.unread()
+    assert not rejecting.matches.listed().filter(document=reprint)
+    assert taught.examples == [reprint.pk] and list(story.examples.all()) == [reprint]
+    assert inbox(limited) == []
+
+
+def test_an_original_is_deleted_after_an_edit_has_made_a_delivered_document_its_copy(desk, editor):
+    desk.load([item("soup", "Soup", SOUP, "2026-03-04T12:00")])
+    profile = profile_of(desk, "comet OR soup")
+    desk.load([overnight()[3] | {"id": "soup", "published": "2026-03-04T12:00"}])
+    documents.delete(desk.corpus, [desk.document("comet").pk])
+    assert inbox(profile) == ["soup"]
 
 
 def test_a_document_deleted_while_its_batch_is_under_way_stays_deleted(desk, monkeypatch):
