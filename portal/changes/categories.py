@@ -18,6 +18,7 @@ from catalog.taxonomy.tree import Tree
 from portal.changes import merging, undo
 from portal.changes.effects import Effects, documents_in, effects_of
 from portal.changes.models import Edit
+from portal.profiles.recategorising import recategorising
 
 Change = Callable[[Draft], undo.Summary]  # alters a draft, or raises ValidationError
 
@@ -65,8 +66,9 @@ def apply(corpus: Corpus, user: Any, change: Change) -> Edit | None:
     draft.keep_addresses()
     displaced = _displaced(draft)
     documents = documents_in(displaced)
-    merges = [merging.hand_over(draft.tree, *merge) for merge in draft.merges.items()]
-    saving.save(draft)
+    with recategorising(corpus, documents):
+        merges = [merging.hand_over(draft.tree, *merge) for merge in draft.merges.items()]
+        saving.save(draft)
     _announce(corpus, documents)
     added = [pk for pk in draft.nodes if pk not in draft.before]
     sequence = list(draft.before) if displaced or (is_reordered and not added) else []
@@ -103,9 +105,10 @@ def restore(
     except ValidationError as error:
         raise undo.CannotUndo(error.message) from None
     documents = documents_in(_displaced(draft) | {merge["target"] for merge in merges})
-    saving.save(draft)
-    for merge in reversed(merges):
-        merging.take_back(**merge)
+    with recategorising(corpus, documents):
+        saving.save(draft)
+        for merge in reversed(merges):
+            merging.take_back(**merge)
     _announce(corpus, documents)
 
 

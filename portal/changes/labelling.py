@@ -11,10 +11,12 @@ from django.utils.translation import ngettext
 
 from catalog.corpus import changelog
 from catalog.corpus.models import Corpus, Document
+from catalog.rows import among
 from catalog.taxonomy.models import Category, Label
 from portal.accounts.models import User
 from portal.changes import undo
 from portal.changes.models import Edit
+from portal.profiles.recategorising import recategorising
 
 Choices = Mapping[Document, list[Category]]
 NAMED = 3  # categories in a summary
@@ -30,6 +32,18 @@ def label_all(
 ) -> Edit:
     """Give each document the verdict on its categories, as one entry in the undo log."""
     changelog.lock(corpus)
+    ids = [document.pk for document in choices]
+    unfinished = corpus.documents.filter(pk__in=ids if complete else [], is_complete=False)
+    completed = list(unfinished.values_list("pk", flat=True))
+    with recategorising(corpus, ids):
+        labels = _store(user, corpus, choices, is_yes)
+        unfinished.update(is_complete=True)
+    changelog.record(corpus, ids, affects_training=True)
+    summary = lazy(_summary, str)(choices, is_yes, complete)
+    return undo.log(corpus, user, summary, restore, labels=labels, opened=completed)
+
+
+def _store(user: Any, corpus: Corpus, choices: Choices, is_yes: bool) -> list[dict[str, Any]]:
     labels = []
     for document, categories in choices.items():
         verdicts = dict.fromkeys((category.pk for category in categories), is_yes)
@@ -41,28 +55,29 @@ def label_all(
             before = Label.objects.filter(**pair).values("is_yes", "user_id").first()
             Label.objects.update_or_create(**pair, defaults={"is_yes": verdict, "user": user})
             labels.append({"pair": pair, "before": before, "after": verdict})
-    ids = [document.pk for document in choices]
-    unfinished = corpus.documents.filter(pk__in=ids if complete else [], is_complete=False)
-    completed = list(unfinished.values_list("pk", flat=True))
-    unfinished.update(is_complete=True)
-    changelog.record(corpus, ids, affects_training=True)
-    summary = lazy(_summary, str)(choices, is_yes, complete)
-    return undo.log(corpus, user, summary, restore, labels=labels, opened=completed)
+    return labels
 
 
 def restore(corpus: Corpus, labels: list[dict[str, Any]], opened: list[int]) -> None:
-    for one in labels:
-        current = Label.objects.filter(**one["pair"], is_yes=one["after"])
-        if not current.exists():
-            raise undo.CannotUndo(_("That label has been changed or removed since."))
-        if before := one["before"]:
-            author = User.objects.filter(pk=before["user_id"]).first()  # may have been deleted
-            current.update(is_yes=before["is_yes"], user=author)
-        else:
-            current.delete()
-    corpus.documents.filter(pk__in=opened).update(is_complete=False)
     touched = {*opened, *(one["pair"]["document_id"] for one in labels)}
-    changelog.record(corpus, sorted(touched), affects_training=True)
+    kept = set(corpus.documents.filter(pk__in=among(touched)).values_list("pk", flat=True))
+    with recategorising(corpus, kept):
+        for one in labels:
+            if one["pair"]["document_id"] in kept:
+                _take_back(**one)
+        corpus.documents.filter(pk__in=opened).update(is_complete=False)
+    changelog.record(corpus, sorted(kept), affects_training=True)
+
+
+def _take_back(pair: dict[str, int], before: dict[str, Any] | None, after: bool) -> None:
+    current = Label.objects.filter(**pair, is_yes=after)
+    if not current.exists():
+        raise undo.CannotUndo(_("That label has been changed or removed since."))
+    if before:
+        author = User.objects.filter(pk=before["user_id"]).first()  # may have been deleted
+        current.update(is_yes=before["is_yes"], user=author)
+    else:
+        current.delete()
 
 
 def open_to_labels(document: Document, is_emptied: bool) -> None:

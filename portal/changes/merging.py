@@ -59,13 +59,14 @@ def hand_over(tree: Tree, source: int, target: int) -> dict[str, Any]:
 def take_back(
     source: int, target: int, labelled: list[list[int]], filed: list[int], dropped: list[list[Any]]
 ) -> None:
+    documents = Document.objects.filter(pk__in=rows.among(row[0] for row in labelled + dropped))
+    kept = set(documents.values_list("pk", flat=True))
+    labelled = [row for row in labelled if row[0] in kept]
     moved = [document for document, _ in labelled]
     if _verdicts(target, moved) != labelled:
         raise CannotUndo(gettext("Some of its labels have been changed since. Undo that first."))
     _move(Label, moved, target, source)
     _move(Filing, filed, target, source)
     users = set(User.objects.values_list("pk", flat=True))
-    documents = Document.objects.filter(pk__in=rows.among(row[0] for row in dropped))
-    kept = set(documents.values_list("pk", flat=True))
     labels = ((*row, user if user in users else None) for *row, user in dropped if row[0] in kept)
     rows.insert(Label, _LABEL, labels)

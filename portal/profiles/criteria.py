@@ -35,7 +35,14 @@ class Criteria:
         return list(filter(None, map(self.finder.tree.current, ids)))
 
     def _named(self, name: str) -> list[int]:
-        return self._current(self.profile.categories.get(name, []))
+        """Once its categories have been deleted, a name means what it does in a search."""
+        return self._current(self.profile.categories.get(name, [])) or self.finder.tree.named(name)
+
+    @cached_property
+    def categories(self) -> set[int]:
+        """Those that it asks for or bars."""
+        named = map(self._named, self.profile.categories)
+        return set(self._current(self.profile.subjects)).union(*named)
 
     @cached_property
     def by_query(self) -> Query | None:

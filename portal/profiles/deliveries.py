@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from django.db.models import Max
+
 from catalog import rows
 from catalog.corpus.batch import Batch
 from catalog.corpus.models import Document
@@ -72,7 +74,13 @@ def deliver(deliveries: Iterable[Delivery]) -> None:
 
 
 def deliver_remaining(deliveries: Sequence[Delivery]) -> None:
-    """Those whose documents have not been deleted since they were judged."""
+    """Those whose documents have not been deleted since they were judged.
+
+    One that the reader has voted on already arrives as read.
+    """
     found = Document.objects.filter(pk__in=rows.among(one.document for one in deliveries))
     present = set(found.values_list("pk", flat=True))
+    last = Match.objects.aggregate(last=Max("pk", default=0))["last"]
     deliver(one for one in deliveries if one.document in present)
+    new = Match.objects.filter(pk__gt=last)
+    new.filter(new.with_vote()).update(is_read=True)

@@ -24,7 +24,8 @@ def vote(
     story, own = profile.followed, profile.matches.filter(original=document.original_id)
     if verdict and story and story.examples.filter(following.copies_of(document)).exists():
         raise Refused(_("This is one of the story's examples. Take it away instead."))
-    if verdict and document.pk in profile.examples:
+    examples = Document.objects.filter(pk__in=profile.examples)
+    if verdict and examples.filter(following.copies_of(document)).exists():
         raise Refused(_("This is one of the profile's examples. Untick it under Edit instead."))
     pk = own.values_list("document", flat=True).first() or document.pk
     chosen = [Delivery(profile.pk, document.original_id, pk, document.day, Reason.CHOSEN)]

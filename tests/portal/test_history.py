@@ -4,7 +4,15 @@ import pytest
 from django.utils import translation
 
 from catalog.corpus.models import Role
-from portal.changes import categories, category_edits, clusters, corpora, events, labelling
+from portal.changes import (
+    categories,
+    category_edits,
+    clusters,
+    corpora,
+    documents,
+    events,
+    labelling,
+)
 from portal.changes.undo import CannotUndo, undo
 from tests.caller import Caller
 from tests.news import overnight
@@ -67,3 +75,16 @@ def test_the_history_page_is_in_its_readers_language(desk, editor, client):
     client.force_login(editor)
     page = client.get("/c/main/history/", headers={"Accept-Language": "ko"}).text
     assert "Ports" in page and "Added the category" not in page
+
+
+def test_labels_and_a_merge_are_undone_though_one_of_their_documents_has_been_deleted(desk, editor):
+    categories.apply(desk.corpus, editor, category_edits.add("Ships"))
+    ports, ships, more = desk.category("Ports"), desk.category("Ships"), desk.document("more")
+    choices = {more: [ports], desk.document("comet"): [ports]}
+    labels = labelling.label_all(editor, desk.corpus, choices, True)
+    merge = categories.apply(desk.corpus, editor, category_edits.merge(ports.pk, ships.pk))
+    documents.delete(desk.corpus, [desk.document("comet").pk])
+    undo(merge)
+    assert more.labels.get().category == ports
+    undo(labels)
+    assert not more.labels.exists()

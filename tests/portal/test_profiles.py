@@ -1,8 +1,10 @@
 import pytest
 
 from portal import pipeline
-from portal.changes import categories, category_edits
-from portal.profiles import editing
+from portal.changes import categories, category_edits, labelling
+from portal.changes.undo import undo
+from portal.profiles import editing, voting
+from portal.profiles.deliveries import Refused
 from tests.desk import inbox, profile_of
 from tests.news import FINANCE, about, labelled, overnight
 
@@ -77,3 +79,69 @@ def test_a_profile_made_while_a_batch_is_under_way_misses_nothing(desk, monkeypa
     monkeypatch.setattr(pipeline, "process", process_then_make)
     desk.load(overnight())
     assert inbox(made[0]) == ["comet"]
+
+
+def test_an_editors_label_reaches_the_profiles_of_that_category_and_is_undone(desk):
+    desk.load([*labelled(1), *overnight()])
+    asking, barring = (
+        profile_of(desk, q) for q in ("category:Economy", "comet NOT category:Sport")
+    )
+    comet = desk.document("comet")
+    edits = [
+        labelling.label(None, comet, desk.category("Economy/Finance"), True),
+        labelling.label(None, comet, desk.category("Sport"), True),
+        labelling.label(None, desk.document("f-0"), desk.category("Economy/Finance"), False),
+    ]
+    assert (inbox(asking), inbox(barring)) == (["comet"], [])
+    for edit in edits:
+        undo(edit)
+    assert (inbox(asking), inbox(barring)) == (["f-0"], ["comet"])
+
+
+def test_a_match_with_a_vote_stays_when_an_editor_takes_it_out_of_the_category(desk):
+    desk.load(labelled(1))
+    profile, document = profile_of(desk, "category:Sport"), desk.document("s-0")
+    voting.vote(profile, document, "unsure")
+    labelling.label(None, document, desk.category("Sport"), False)
+    assert inbox(profile) == ["s-0"]
+
+
+@pytest.mark.parametrize("is_merge", [False, True])
+def test_a_profile_gets_what_is_moved_or_merged_into_its_category(desk, is_merge):
+    desk.load(labelled(1))
+    profile = profile_of(desk, "category:Economy")
+    sport, economy = (desk.category(path).pk for path in ("Sport", "Economy"))
+    move, merge = category_edits.edit(sport, parent=economy), category_edits.merge(sport, economy)
+    edit = categories.apply(desk.corpus, None, merge if is_merge else move)
+    desk.advance()
+    assert inbox(profile) == ["f-0", "s-0"]
+    undo(edit)
+    desk.advance()
+    assert inbox(profile) == ["f-0"]
+
+
+def test_a_query_finds_a_category_that_was_deleted_and_made_again(desk):
+    desk.load(labelled(1))
+    profile = profile_of(desk, "category:Sport")
+    categories.delete(desk.category("Sport"))
+    desk.load([{"id": "final", "title": "Cup final", "categories": ["Sport"]}])
+    assert "final" in inbox(profile)
+
+
+def test_what_was_rejected_before_it_was_delivered_is_not_unread(desk):
+    desk.load(overnight())
+    profile = profile_of(desk, "dockers")
+    voting.vote(profile, desk.document("comet"), "no")
+    for query in ("comet", "comet OR tails"):
+        profile.query = query
+        editing.save(profile)
+    assert inbox(profile) == ["comet"] and not profile.matches.unread()
+
+
+def test_a_copy_of_an_example_takes_no_vote(desk):
+    desk.load(overnight())
+    profile = profile_of(desk, "dockers")
+    profile.examples = [desk.document("strike").pk]
+    editing.save(profile)
+    with pytest.raises(Refused, match="examples"):
+        voting.vote(profile, desk.document("reprint"), "no")
