@@ -25,6 +25,7 @@ from catalog.topics.detection import detect_events
 from engine.classify.settings import Settings
 from portal import ahead
 from portal.alerts.queueing import queue_alerts
+from portal.profiles.heirs import refold_matches
 from portal.profiles.matching import match_profiles
 
 Publishing = Literal["always", "unless worse", "never"]
@@ -42,6 +43,7 @@ def process(batch: Batch) -> None:
     if batch.corpus.is_stream:
         detect_events(batch)
     join_clusters(batch)
+    refold_matches(batch)
     match_profiles(batch)
     queue_alerts(batch)
     batch.changed.update(batch.ids)

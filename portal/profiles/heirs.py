@@ -1,4 +1,4 @@
-"""A copy takes the place of its deleted original in inboxes, among votes and as an example."""
+"""Inboxes, votes and examples, when a deletion or an edit changes which copy is the original."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import F
 
 from catalog import rows
+from catalog.corpus.batch import Batch
 from catalog.corpus.models import Corpus
 from catalog.search.finding import Finder
 from portal.profiles.criteria import Criteria
@@ -49,3 +50,18 @@ def _settle(corpus: Corpus, moved: list[int]) -> None:
     for profile in Profile.objects.filter(pk__in=matches.values("profile")):
         barred = Criteria(profile, finder).barred(ids)
         matches.filter(profile=profile, document__in=rows.among(barred)).delete()
+
+
+def refold_matches(batch: Batch) -> None:
+    """The pipeline's stage for edited documents that have become copies, or stopped being ones."""
+    originals = {entry.id: entry.duplicate_of or entry.id for entry in batch.entries}
+
+    def write() -> None:
+        matches = Match.objects.filter(document__in=rows.among(originals))
+        stale = [one for one in matches if one.original != originals[one.document_id]]
+        for one in stale:
+            one.original = originals[one.document_id]
+        Match.objects.filter(pk__in=rows.among(one.pk for one in stale)).delete()
+        Match.objects.bulk_create(stale, ignore_conflicts=True)  # unless its original has one
+
+    batch.writes.append(write)

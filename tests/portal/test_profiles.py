@@ -145,3 +145,14 @@ def test_a_copy_of_an_example_takes_no_vote(desk):
     editing.save(profile)
     with pytest.raises(Refused, match="examples"):
         voting.vote(profile, desk.document("reprint"), "no")
+
+
+def test_a_document_edited_into_a_copy_and_back_is_listed_as_what_it_is(desk):
+    comet = overnight()[3]
+    other = comet | {"id": "other", "text": "Seen at dusk", "published": "2026-03-04T12:00"}
+    desk.load([comet, other])
+    profile = profile_of(desk, "comet")
+    desk.load([other | {"text": comet["text"]}])
+    assert inbox(profile) == ["comet"]
+    desk.load([other])
+    assert inbox(profile) == ["comet", "other"]
