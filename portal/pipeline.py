@@ -14,6 +14,7 @@ from catalog.filing import training, versions
 from catalog.filing.filing import file_documents
 from catalog.filing.models import published
 from catalog.intake import importing, tables
+from catalog.intake.followers import Followers
 from catalog.intake.readers import suffix_of
 from catalog.jobs.models import ACTIVE, Job
 from catalog.jobs.queue import BULK, LONG, SHORT, Task, give_way
@@ -27,6 +28,7 @@ from portal import ahead
 from portal.alerts.queueing import queue_alerts
 from portal.profiles.heirs import refold_matches
 from portal.profiles.matching import match_profiles
+from portal.profiles.recategorising import recategorising
 
 Publishing = Literal["always", "unless worse", "never"]
 
@@ -34,6 +36,7 @@ IMPORT = Task("portal.pipeline.run_import", gettext_noop("Import"), BULK)
 SMALL_IMPORT = replace(IMPORT, queue=SHORT, lane="small")
 TRAIN = Task("portal.pipeline.run_training", gettext_noop("Learn from the labels"), LONG)
 ADVANCE = Task("portal.pipeline.advance", gettext_noop("File and group documents"), SHORT)
+FOLLOWERS = Followers(regrouping.rebuild, recategorising)
 
 
 def process(batch: Batch) -> None:
@@ -136,8 +139,8 @@ def run_import(run: Run, origin: int, more_follow: bool = False, **options: Any)
         origin,
         importing.Options(**options),
         then=lambda: _hand_on(run.job.corpus),
+        followers=FOLLOWERS,
         more_follow=more_follow,
-        regroup=regrouping.rebuild,
     )
 
 

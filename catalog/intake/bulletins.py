@@ -1,6 +1,6 @@
 """Bulletins: rows that hold several stories, each of which becomes a document."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
@@ -9,12 +9,11 @@ from django.db.models import Q, QuerySet
 
 from catalog.corpus import removal
 from catalog.corpus.models import Corpus, Document
+from catalog.intake.followers import Followers
 from catalog.intake.likeness import SAME_STORY, grams, overlap
 from catalog.intake.records import Record, digest
 from catalog.rows import chunked
 from engine.text.sentences import is_heading, sentences
-
-Regroup = Callable[[Corpus, set[int]], object]  # brings events up to date with their documents
 
 KEY_PREFIX = 480  # characters of a bulletin's id that leave room for a story's own part
 
@@ -37,7 +36,7 @@ class Division:
     divided: dict[str, Undivided] = field(default_factory=dict)
     dissolved: list[str] = field(default_factory=list)  # bulletins that now hold one story
 
-    def save(self, regroup: Regroup | None) -> int:
+    def save(self, followers: Followers) -> int:
         """Link the stored stories to their bulletins. Gives how many documents they replaced."""
         if not self.divided and not self.dissolved:
             return 0
@@ -53,9 +52,7 @@ class Division:
                 documents.filter(key__in=keys).update(bulletin=bulletin)
         bulletins.filter(key__in=self.dissolved).delete()
         for chunk in chunked(stale):
-            events = removal.remove(self.corpus, chunk)
-            if regroup:
-                regroup(self.corpus, events)
+            followers.regroup(self.corpus, removal.remove(self.corpus, chunk))
         return len(stale)
 
 

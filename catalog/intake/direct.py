@@ -13,6 +13,7 @@ from catalog.intake import bulletins, storing
 from catalog.intake.columns import fields_of
 from catalog.intake.dates import Dates
 from catalog.intake.errors import BadFile, BadRow
+from catalog.intake.followers import NOBODY, Followers
 from catalog.intake.readers import Cells
 from catalog.intake.records import Record, record_of
 from catalog.intake.streams import storable
@@ -54,7 +55,7 @@ def store_rows(
     *,
     zone: tzinfo | None = None,
     revive: bool = True,
-    regroup: bulletins.Regroup | None = None,
+    followers: Followers = NOBODY,
 ) -> list[Outcome]:
     """One outcome for each of up to a few thousand rows. The caller has the pipeline advance.
 
@@ -70,10 +71,9 @@ def store_rows(
         changelog.lock(corpus)
         tree = Tree(corpus)
         for chunk in chunked(division.records):
-            changed += _store(
-                origin, chunk if revive else _alive(corpus, chunk, outcomes), tree, outcomes
-            )
-        division.save(regroup)
+            wanted = chunk if revive else _alive(corpus, chunk, outcomes)
+            changed += _store(origin, wanted, tree, outcomes, followers)
+        division.save(followers)
         if origin.pk:
             order.admit(origin, only=changed)
     return outcomes
@@ -88,12 +88,15 @@ def _alive(corpus: Corpus, records: list[Record], outcomes: list[Outcome]) -> li
     return [record for record in records if record.key not in buried]
 
 
-def _store(origin: Import, records: list[Record], tree: Tree, outcomes: list[Outcome]) -> list[int]:
+def _store(
+    origin: Import, records: list[Record], tree: Tree, outcomes: list[Outcome], followers: Followers
+) -> list[int]:
     """Gives the documents that are new or different. The first of those saves `origin`."""
     plan, changed = storing.Plan(origin.corpus, records, tree), []
     if {"added", "updated"} & set(plan.statuses):
         origin.save()
-        plan.write(origin)
+        with followers.updating(origin.corpus, plan.updated):
+            plan.write(origin)
     stored = origin.corpus.documents.filter(key__in=[record.key for record in records])
     ids = dict(stored.values_list("key", "pk"))
     for record, status in zip(records, plan.statuses, strict=True):

@@ -12,8 +12,9 @@ from django.utils.translation import gettext as _
 
 from catalog.corpus import blobs
 from catalog.corpus.models import Corpus, Import
-from catalog.intake import archives, bulletins, sources
+from catalog.intake import archives, sources
 from catalog.intake.admitting import NUMBERING, admit
+from catalog.intake.followers import Followers
 from catalog.intake.loading import Loader, Options
 from catalog.jobs.running import JobError, Run
 
@@ -61,21 +62,20 @@ def store(
     origin_id: int,
     options: Options,
     then: Callable[[], object],
+    followers: Followers,
     more_follow: bool = False,
-    regroup: bulletins.Regroup | None = None,
 ) -> None:
     """Store an import's rows, number them, and call `then` in each transaction that numbers.
 
     If more files follow, the last one numbers them all, so that they are taken by date together.
     If the file turns unreadable, the rows before that point go in and the job fails.
-    `regroup` gets the events of the stories that their bulletins no longer have.
     """
     origin = Import.objects.get(pk=origin_id)
     if origin.is_undone:
         raise JobError(_("%s: the import was undone; import the file again.") % origin.name)
     if "problem" not in run.job.result:  # which is set once it is read
         with opened(origin) as file:
-            problem = Loader(run, origin, options, regroup).read(file)
+            problem = Loader(run, origin, options, followers).read(file)
         due = {} if more_follow else {NUMBERING: None}
         run.report(result=run.job.result | {"problem": problem} | due)
     if NUMBERING in run.job.result:

@@ -13,6 +13,7 @@ from catalog.intake import archives, bulletins, originals, revisions, sources, s
 from catalog.intake.archives import Member
 from catalog.intake.dates import Dates
 from catalog.intake.errors import BadFile, BadRow
+from catalog.intake.followers import Followers
 from catalog.intake.likeness import is_unrelated
 from catalog.intake.readers import Cells
 from catalog.intake.records import Record, record_of
@@ -45,10 +46,8 @@ class Options:
 class Loader:
     """Stores a file's rows a chunk at a time, and goes on from where its job last saved."""
 
-    def __init__(
-        self, run: Run, origin: Import, options: Options, regroup: bulletins.Regroup | None
-    ) -> None:
-        self.run, self.origin, self.options, self.regroup = run, origin, options, regroup
+    def __init__(self, run: Run, origin: Import, options: Options, followers: Followers) -> None:
+        self.run, self.origin, self.options, self.followers = run, origin, options, followers
         self.tree, self.keeper = Tree(origin.corpus), originals.Keeper(origin)
         self.tally = Tally(origin, run.job.result)
         self.is_alone = not (origin.is_bundle or archives.is_archive(origin.name))
@@ -165,14 +164,18 @@ class Loader:
             categories = set(self.tree.categories)
             for records in chunked(division.records):
                 plan = storing.Plan(origin.corpus, records, self.tree)
-                with revisions.recording(origin, plan.updated):
+                updated = plan.updated
+                with (
+                    self.followers.updating(origin.corpus, updated),
+                    revisions.recording(origin, updated),
+                ):
                     plan.write(origin)
                 for record, status in zip(records, plan.statuses, strict=True):
                     if status == "refused":
                         self.tally.refuse(*self.spots[record.line], str(storing.EMPTY))
                     else:
                         self.tally.count(self.spots[record.line][0], status)
-            if removed := division.save(self.regroup):
+            if removed := division.save(self.followers):
                 self.tally.counts["removed"] += removed
             if created := [pk for pk in self.tree.categories if pk not in categories]:
                 origin.categories += created

@@ -13,7 +13,7 @@ from catalog.export.rows import id_of, rows_of
 from catalog.intake.direct import Outcome, store_rows
 from catalog.rows import CHUNK, among
 from catalog.search.finding import Finder
-from catalog.topics import editing, regrouping
+from catalog.topics import editing
 from engine.search.index import after, all_of, having
 from portal.api import bodies
 from portal.api.access import ANYONE, EDITOR, Call, Token
@@ -25,6 +25,7 @@ from portal.api.routes import Routes
 from portal.api.values import Given, Number, Reference, Text, one
 from portal.changes import documents as changes
 from portal.changes.labelling import open_to_labels
+from portal.pipeline import FOLLOWERS
 
 LARGEST_BATCH = 5000
 IMPORTER = Token(Role.EDITOR, bodies.LARGEST)
@@ -109,7 +110,7 @@ def described(corpus: Corpus, ids: list[int]) -> dict[int, dict[str, Any]]:
 
 def _store(request: Call, rows: list[Any]) -> tuple[list[Outcome], Any]:
     outcomes = store_rows(
-        request.corpus, _("API, from %s") % request.user, rows, regroup=regrouping.rebuild
+        request.corpus, _("API, from %s") % request.user, rows, followers=FOLLOWERS
     )
     is_changed = any(outcome.status in ("added", "updated") for outcome in outcomes)
     return outcomes, advance(request) if is_changed else None

@@ -16,6 +16,7 @@ from catalog.jobs.running import Run
 from catalog.taxonomy.models import Category
 from portal.changes import categories, documents
 from portal.changes.undo import CannotUndo
+from portal.profiles.recategorising import recategorising
 
 OUTCOMES = ("deleted", "restored", "kept", "categories")  # kept, since they have changed again
 
@@ -46,7 +47,8 @@ def take_back(run: Run, origin: Import) -> None:
     while origin.revisions.exists():
         with step():
             latest = list(origin.revisions.order_by("-pk")[: documents.AT_ONCE])
-            restored, kept = revisions.take_back(origin, latest)
+            with recategorising(corpus, [revision.document_id for revision in latest]):
+                restored, kept = revisions.take_back(origin, latest)
             counts.update(restored=restored, kept=kept)
     with step():
         origin.originals.all().delete()

@@ -1,4 +1,4 @@
-"""Inboxes follow the documents that an editor moves between categories."""
+"""Inboxes follow the documents that people move between categories."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -19,17 +19,16 @@ MOST = 1000  # of one change's documents, the latest; other writers wait meanwhi
 @contextmanager
 def recategorising(corpus: Corpus, documents: Iterable[int]) -> Iterator[None]:
     """Around a change of their labels or of the tree, under the corpus's lock."""
-    profiles = list(corpus.profiles.filter(is_paused=False).exclude(subjects=[], categories={}))
-    if not profiles:
+    profiles = corpus.profiles.filter(is_paused=False).exclude(subjects=[], categories={})
+    if not (latest := sorted(documents)[-MOST:]) or not profiles:
         yield
         return
-    latest = Document.objects.filter(pk__in=rows.among(sorted(documents)[-MOST:]))
-    processed = latest.filter(sequence__lte=order.cursor_of(corpus).processed)
-    ids = list(processed.values_list("pk", flat=True))
-    before = _places(corpus, ids)
+    before = _places(corpus, latest)
     yield
-    shifts = {pk: after ^ before[pk] for pk, after in _places(corpus, ids).items()}
-    if moved := [pk for pk in ids if shifts[pk]]:
+    shifts = {pk: after ^ before[pk] for pk, after in _places(corpus, latest).items()}
+    shifted = Document.objects.filter(pk__in=rows.among(pk for pk in latest if shifts[pk]))
+    processed = shifted.filter(sequence__lte=order.cursor_of(corpus).processed)
+    if moved := list(processed.values_list("pk", flat=True)):  # the pipeline will judge the others
         finder = Finder.of_stored(corpus, moved)
         for criteria in (Criteria(profile, finder) for profile in profiles):
             if own := [pk for pk in moved if shifts[pk] & criteria.categories]:

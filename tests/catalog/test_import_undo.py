@@ -6,7 +6,9 @@ from portal.changes import labelling
 from portal.changes.undo import CannotUndo
 from portal.management.verb import run_job
 from portal.undoing import start_undo
+from tests.caller import Caller
 from tests.catalog.test_import_files import RATES
+from tests.desk import inbox, profile_of
 
 FIRST = [
     {"id": key, "title": f"Old {key}", "date": "2026-03-04", "note": "x", "categories": ["Kept"]}
@@ -75,3 +77,14 @@ def test_imports_undone_out_of_order_leave_none_of_their_content(desk):
     undo(second)
     undo(third)
     assert desk.document("a").title == "Version 1"
+
+
+def test_imported_labels_reach_the_profiles_of_their_category_until_they_are_undone(desk):
+    desk.load([*FIRST, {"id": "c", "title": "Cup final", "categories": ["Sport"]}])
+    profile = profile_of(desk, "category:Sport")
+    job = desk.load([{"id": "a", "categories": ["Sport"]}, {"id": "c", "categories": ["Kept"]}])
+    assert inbox(profile) == ["a"]
+    undo(job)
+    assert inbox(profile) == ["c"]
+    Caller(desk.member(Role.EDITOR))("PATCH", "documents/b", {"categories": ["Sport"]})
+    assert inbox(profile) == ["b", "c"]
