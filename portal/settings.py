@@ -96,8 +96,7 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         # A wheel carries templates/ inside this package, where APP_DIRS finds it first.
-        "DIRS": [NINJA_FOLDER / "templates"]
-        + ([] if (PACKAGE / "templates").exists() else [PACKAGE.parent / "templates"]),
+        "DIRS": [] if (PACKAGE / "templates").exists() else [PACKAGE.parent / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": ["django.templatetags.i18n", "portal.pages.tags"],

@@ -25,7 +25,7 @@ class Unavailable(MiddlewareMixin):
         if not (cause := _cause(error)):
             return None
         logger.error("%s (%s)", cause, str(error).partition("\n")[0])
-        problem = f"{cause} {_('Try again in a moment.')}"
+        problem = f"{cause} " + _("Try again in a moment.")
         if request.path_info.startswith("/api/"):
             response = failure(503, (None, problem))
         else:  # without the request, whose user is in the database

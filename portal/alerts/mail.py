@@ -23,7 +23,7 @@ AT_A_TIME = 4  # mail servers limit the connections of one client
 def compose(channel: Channel, items: list[Item], more: int) -> dict[str, str]:
     """Without items, it is a test."""
     profile, corpus, name = channel.profile, channel.profile.corpus, line(channel.profile.name)
-    subject = f"{name}: {line(items[0].title, 100) if items else _('a test from Galpi')}"
+    subject = f"{name}: " + (line(items[0].title, 100) if items else _("a test from Galpi"))
     if len(items) > 1:
         subject += " " + _("(and %s more)") % grouped(len(items) + more - 1)
     context = {

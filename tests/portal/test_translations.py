@@ -1,3 +1,4 @@
+import ast
 import gettext
 import re
 import shutil
@@ -35,6 +36,23 @@ def test_every_message_in_the_code_has_its_compiled_translations(tmp_path, setti
         assert not lacking, "run make messages, and translate these"
         subprocess.run(["msgfmt", "--check-format", "-o", fresh, source], check=True)
         assert catalogue(fresh) == catalogue(ROOT / f"{place}.mo"), "run make messages"
+
+
+def test_no_message_hides_from_gettext_in_an_f_string():
+    files = (
+        path for name in ("catalog", "engine", "portal") for path in (ROOT / name).rglob("*.py")
+    )
+    hidden = [
+        f"{path}:{call.lineno}"
+        for path in files
+        for string in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(string, ast.JoinedStr)
+        for call in ast.walk(string)
+        if isinstance(call, ast.Call)
+        and re.search("^_$|gettext", ast.unparse(call.func))
+        and isinstance(call.args[0], ast.Constant)
+    ]
+    assert hidden == []
 
 
 def test_every_page_opens_in_russian_and_its_decimal_comma_stays_out_of_the_charts(db):
