@@ -21,7 +21,7 @@ LEAD = 25  # the text opens with the title's weight, and has lost half of the su
 SPECIFIC = 1.5  # the weight of a name or a number, which tell similar events apart
 # A text with this share of numbers is a table or a notice, such as that of a dividend.
 # Its common words are the labels of a form, so rarity counts three times over.
-TABLE_NUMBERS = 0.11
+TABLE_NUMBERS = 0.1
 TABLE_POWER = 3
 FLASH_NUMBERS, FLASH_SHARE = 3, 0.2  # the same for a wire's flash: a bare headline in capitals
 FAINT = 0.05  # lighter terms hardly matter on those sets, and are two thirds of the work
@@ -60,7 +60,9 @@ class Evidence:
         columns = number(hashes)[0]
         specific = np.bincount(columns, (is_number | is_capital)[kept] & in_text)
         share = specific / np.maximum(np.bincount(columns, in_text), 1)
-        numbers = np.searchsorted(np.flatnonzero(is_number & ~stream.in_title), stream.bounds)
+        # Numbers in a row count once, or a date and a time would make a table of a short report.
+        runs = np.diff((is_number & ~stream.in_title).astype(np.int8), prepend=0) > 0
+        numbers = np.searchsorted(np.flatnonzero(runs), stream.bounds)
         words = np.searchsorted(np.flatnonzero(~stream.in_title), stream.bounds)
         is_table = np.diff(numbers) > TABLE_NUMBERS * np.diff(words)
         figures = np.diff(np.searchsorted(np.flatnonzero(is_number), stream.bounds))

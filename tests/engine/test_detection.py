@@ -80,6 +80,14 @@ def test_notices_of_different_companies_stay_apart(read):
     assert len(set(archive.events)) == len(notices)
 
 
+def test_a_date_and_a_time_do_not_make_a_table_of_a_short_report():
+    dated = Text(
+        FERRY.title, f"Posted 03 / 14 / 2013, 06 : 37. {FERRY.text} {RESCUE.text} {INQUIRY.text}"
+    )
+    notice = Text("Arex Corp 3rd qtr net", "Shr 12 cts vs 10 cts Net 340,000 vs 290,000")
+    assert Evidence.of(analyse([dated, notice])).is_table.tolist() == [False, True]
+
+
 def test_an_emptied_event_takes_back_its_corrected_document_without_the_old_words():
     words = Rarity()
     emptied = summarise(analyse([FERRY]), [0], words)._replace(size=0)
