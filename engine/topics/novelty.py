@@ -3,17 +3,20 @@
 import numpy as np
 
 from engine.arrays import Floats
-from engine.topics.rules import QUIET
+from engine.topics.rules import FITTED, QUIET
 from engine.topics.single_pass import Passage
 
 # Round values, checked by tests/benchmarks/fit_detection.py against the share of first stories.
-EVEN_ODDS = 0.13  # the familiarity at which half of the documents are first stories
+EVEN_ODDS = 0.14  # the familiarity at which half of the documents are first stories
 STEEPNESS = 3.0
-YESTERDAY = 0.4  # how much an event of a day or more ago explains, against one of the same hour
+YESTERDAY = 0.4  # how much an event of a day ago explains, against one of the same hour
+FADING = 0.1  # the power of its age by which an older one explains still less
+GROWTH = 0.1  # the power of its size by which a much-reported event is likelier to be followed up
 
 
 def novelty(passage: Passage) -> Floats:
-    """Both a recent event that is somewhat alike and an old one that is much alike lower it."""
-    recent = passage.scores * YESTERDAY ** passage.lags.clip(max=1)
-    familiarity = np.sqrt(recent.clip(QUIET) * passage.echoes)
-    return 1 / (1 + (familiarity / EVEN_ODDS) ** STEEPNESS)
+    """It falls with the better rival's echo, and with the score of the event that was joined."""
+    recency = YESTERDAY ** passage.lags.clip(max=1) * passage.lags.clip(1) ** -FADING
+    bulk = passage.sizes.clip(1, FITTED.join_event.largest) ** GROWTH
+    familiarity = np.maximum((passage.echoes * recency * bulk).max(axis=1), passage.scores)
+    return 1 / (1 + (familiarity.clip(QUIET) / EVEN_ODDS) ** STEEPNESS)

@@ -8,6 +8,7 @@ REACH = 25.0  # days beyond which nothing joins: less than any month, so monthly
 MEMORY = 365.0  # days for which an event still makes a similar document less novel
 QUIET = 0.02  # a score that says nothing
 BACKGROUND_RANK = 8  # deep enough that the few pieces of one story are not its background
+LONE_TERM = 0.5  # the cosine from which one shared term is enough to join a group
 PERIOD = 50  # documents from one merging pass to the next
 STEP = 0.75  # what one step of breadth makes of every threshold
 
@@ -19,7 +20,8 @@ class Rule(NamedTuple):
     bar = threshold * (background / QUIET) ** crowding
 
     The background is the score of the item's eighth best group, and at least `QUIET`. Where two
-    groups may merge, the size is the geometric mean of theirs.
+    groups may merge, the size is the geometric mean of theirs. Below a cosine of `LONE_TERM`, an
+    item joins only a group with which it shares two terms.
     """
 
     threshold: float

@@ -11,17 +11,26 @@ from numba import njit
 
 from engine.arrays import Floats, Ints
 from engine.topics.items import Items
-from engine.topics.rules import BACKGROUND_RANK, MEMORY, QUIET, REACH, Rule
+from engine.topics.rules import BACKGROUND_RANK, LONE_TERM, MEMORY, QUIET, REACH, Rule
+
+Index = tuple[
+    Ints, Ints, Ints, Floats
+]  # each term's start and end, each posting's group and weight
 
 
 class Passage(NamedTuple):
-    """Each has a value for each item. Scores and cosines are at least `QUIET`."""
+    """Each has a row for each item.
+
+    An item's two rivals are the groups with its best score and with its best cosine, as they were
+    when it came. They are often the same, and one that is not above `QUIET` has only zeros.
+    """
 
     groups: Ints  # numbered in the order of their founding
     nearest: Ints  # the group with the best cosine within `MEMORY`, other than its own; or -1
-    scores: Floats  # with its best group, joined or not
-    lags: Floats  # the days between the two
-    echoes: Floats  # its best cosine with any group within `MEMORY`
+    scores: Floats  # with the group that it joined, or 0
+    echoes: Floats  # its cosine with each rival, once its terms are weighed by their freshness
+    lags: Floats  # the days between it and each rival
+    sizes: Floats  # of each rival
 
 
 @njit(inline="always")
@@ -29,6 +38,51 @@ def rank(leaders: Floats, score: float) -> None:
     for at in range(len(leaders)):
         if score > leaders[at]:
             score, leaders[at] = leaders[at], score
+
+
+@njit
+def _shares_two(terms: Ints, index: Index, group: int) -> bool:
+    starts, ends, holders, _ = index
+    shared = 0
+    for term in terms:
+        shared += group in holders[starts[term] : ends[term]]
+        if shared == 2:
+            return True
+    return False
+
+
+@njit(error_model="numpy", fastmath=True)
+def _fresh_products(
+    weights: Floats,
+    terms: Ints,
+    index: Index,
+    rivals: tuple[int, int],
+    day: float,
+    days: Floats,
+    patience: float,
+) -> tuple[float, float]:
+    """An item's products with two groups, after its weight has moved to its fresh terms.
+
+    A term's freshness is the share of its weight so far that lies near this day. It is low for an
+    outlet's name or a town, which come up all year. Terms never seen before keep their weight.
+    """
+    starts, ends, holders, amounts = index
+    first = second = before = after = 0.0
+    for entry, term in enumerate(terms):
+        total = near = in_first = in_second = 0.0
+        for at in range(starts[term], ends[term]):
+            age = day - days[holders[at]]
+            amount = amounts[at] * (age > -REACH) * (age < MEMORY)
+            total += amount
+            near += amount * patience / (patience + abs(age))
+            in_first += amounts[at] * (holders[at] == rivals[0])
+            in_second += amounts[at] * (holders[at] == rivals[1])
+        if total > 0:
+            fresh = weights[entry] * np.sqrt((near + QUIET) / (total + QUIET))
+            first, second = first + fresh * in_first, second + fresh * in_second
+            before, after = before + weights[entry] ** 2, after + fresh**2
+    restored = np.sqrt(before / after) if after else 0.0
+    return first * restored, second * restored
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -40,14 +94,15 @@ def _pass(
     settled: int,
     rule: Rule,
     runs_on: bool,
-) -> tuple[Ints, Ints, Floats, Floats, Floats]:
+) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats]:
     weights, terms, bounds = rows
     # The inverted index: term t has its postings from `starts[t]` to `ends[t]`.
     holders, amounts = np.empty(len(terms), np.uint32), np.empty(len(terms), np.float32)
     ends, total = starts.copy(), len(days)
     groups, nearest = np.full((2, total), -1)
-    scores, echoes = np.full((2, total), QUIET)
-    lags = np.zeros(total)
+    scores = np.zeros(total)
+    echoes, lags, rival_sizes = np.zeros((3, total, 2))
+    index = (starts, ends, holders, amounts)
     # A product times `scale` is the cosine; times `ceiling`, it bounds both cosine and score.
     dots, scale, ceiling = np.zeros((3, total), np.float32)
     squares, size, day, discount = np.zeros((4, total))
@@ -65,7 +120,7 @@ def _pass(
                     dots[holders[at]] += weight * amounts[at]
             leaders[:] = QUIET
             echo = second_echo = least = QUIET
-            closest = second_closest = -1
+            best = closest = second_closest = -1
             for other in range(founded - 1, -1, -1):  # the newest are likeliest to raise `least`
                 if dots[np.uint32(other)] * ceiling[np.uint32(other)] <= least:
                     continue
@@ -77,15 +132,29 @@ def _pass(
                 if abs(age) < REACH:
                     score = cosine * discount[other] / np.sqrt(1 + abs(age) / rule.patience)
                     if score > leaders[0]:
-                        group, shared, lags[item] = other, dots[other] * np.sqrt(square), abs(age)
+                        best = other
                     if score > leaders[-1]:
                         rank(leaders, score)
                 least = min(second_echo, leaders[-1])
+            own = slice(bounds[item], bounds[item + 1])
+            if (
+                best >= 0
+                and leaders[0] > rule.threshold * (leaders[-1] / QUIET) ** rule.crowding
+                and (dots[best] * scale[best] >= LONE_TERM or _shares_two(terms[own], index, best))
+            ):
+                group, shared, scores[item] = best, dots[best] * np.sqrt(square), leaders[0]
             dots[:founded].fill(0)
-            scores[item], echoes[item] = leaders[0], echo
-            if leaders[0] <= rule.threshold * (leaders[-1] / QUIET) ** rule.crowding:
-                group, shared = founded, 0.0
             nearest[item] = second_closest if closest == group else closest
+            if not runs_on:  # topics have no novelty
+                rivals = (best, closest)
+                products = _fresh_products(
+                    weights[own], terms[own], index, rivals, days[item], day, rule.patience
+                )
+                for side, rival in enumerate(rivals):
+                    if rival >= 0:
+                        echoes[item, side] = products[side] * scale[rival] / np.sqrt(square)
+                        lags[item, side] = abs(days[item] - day[rival])
+                        rival_sizes[item, side] = size[rival]
 
         groups[item] = group
         for entry in range(bounds[item], bounds[item + 1]):
@@ -104,7 +173,7 @@ def _pass(
         scale[group] = 1 / np.sqrt(squares[group]) if squares[group] else 0
         discount[group] = min(max(size[group], 1), rule.largest) ** -rule.growth
         ceiling[group] = scale[group] * max(discount[group], 1)
-    return groups, nearest, scores, lags, echoes
+    return groups, nearest, scores, echoes, lags, rival_sizes
 
 
 def single_pass(items: Items, settled: int, rule: Rule) -> Passage:

@@ -38,7 +38,7 @@ TOPIC_GRID = {
     ("join_topic", "growth"): [-0.1, -0.2],
     ("merge_topics", "threshold"): [0.14, 0.18],
 }
-YESTERDAYS = [0.3, 0.4, 0.5, 0.7]
+NOVELTY_GRID = {"YESTERDAY": [0.3, 0.4, 0.5], "FADING": [0, 0.1, 0.2], "GROWTH": [0, 0.1]}
 # The labelled sets hold no routine news, and so reward rules that heap it up. Rules are allowed
 # only if no group takes more than this share of the opening of a newswire.
 NEWSWIRE, OPENING, LARGEST_SHARE = "streams/reuters-1987", 4000, 0.025
@@ -98,18 +98,22 @@ def fit(names, level, grid):
 def fit_novelty():
     """Print each set's costs, and the share of first stories in each fifth of the novelty scale."""
 
-    def costs(yesterday):
-        with patch.object(novelty, "YESTERDAY", yesterday):
+    def costs(point):
+        with patch.multiple(novelty, **point):
             return [minimum_cost(first_stories(load(n)[2]), replay(n).novelty) for n in EVENT_SETS]
 
-    table = np.array([costs(yesterday) for yesterday in YESTERDAYS])
-    print("YESTERDAY", YESTERDAYS[table.mean(1).argmin()])
+    values = itertools.product(*NOVELTY_GRID.values())
+    grid = [dict(zip(NOVELTY_GRID, point, strict=True)) for point in values]
+    table = np.array([costs(point) for point in grid])
+    print(grid[table.mean(1).argmin()])
     for at, name in enumerate(EVENT_SETS):
         is_first, scores = first_stories(load(name)[2]), replay(name).novelty
         fifths = np.digitize(scores, [0.2, 0.4, 0.6, 0.8])
         shares = np.bincount(fifths, is_first) / np.bincount(fifths).clip(1)
+        live = minimum_cost(is_first, replay(name, size=LIVE_BATCH).novelty)
         figures = (
-            f"in use {minimum_cost(is_first, scores):.3f}, held out {-held_out(-table, at):.3f}"
+            f"in use {minimum_cost(is_first, scores):.3f}, held out {-held_out(-table, at):.3f},"
+            f" in batches of {LIVE_BATCH} {live:.3f}"
         )
         print(f"{name:22} first-story cost: {figures}", shares.round(2), flush=True)
 
@@ -118,6 +122,9 @@ def main():
     fit(EVENT_SETS, "events", EVENT_GRID)
     fit(TOPIC_SETS, "topics", TOPIC_GRID)
     fit_novelty()
+    for name in [*TOPIC_SETS, UNSEEN]:
+        cost = minimum_cost(first_stories(load(name)[2]), replay(name).novelty)
+        print(f"{name:22} first-story cost of topics, never fitted on: {cost:.3f}")
     print(f"{UNSEEN:22} B-cubed F1 of topics, never fitted on: {f1(UNSEEN, 'topics'):.3f}")
 
 

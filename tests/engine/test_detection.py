@@ -45,6 +45,45 @@ def test_only_the_first_story_is_novel(read):
     assert 0 < second < 0.2
 
 
+def test_a_report_that_joins_yesterdays_event_is_no_first_story(read):
+    update = Text("Cranes raise the Maren", "Cranes raised the wreck off Tarnby for the insurers.")
+    archive = read((0, FERRY), (1, update))
+    assert archive.events == [1, 1]
+    assert archive.novelty[1] < 0.5
+
+
+def test_words_that_come_up_all_year_say_less_that_a_story_is_old(read):
+    def story(at, more=""):
+        own = " ".join(f"word{at}x{place}" for place in range(12))
+        return Text("", f"{own} {more}")
+
+    def novelty(first_day):
+        others = [(first_day, Text(f"other{at}")) for at in range(50)]
+        issues = [(first_day + 30 * at, story(at, "Tarnby Courier")) for at in range(6)]
+        today = [story(6, "Tarnby Courier"), story(7, "rain"), story(8, "Tarnby Courier rain")]
+        return read(*others, *issues, *((0, text) for text in today)).novelty[-1]
+
+    assert novelty(first_day=-300) > novelty(first_day=-900) + 0.1
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("Workers strike at the port.", "The port opens a museum."),
+        ("Strike closes port", "New laptop drops USB port"),
+        ("항구에서 파업이 시작됐다", "항구에 박물관이 열렸다"),
+        ("В порту началась забастовка", "В порту открыли музей"),
+    ],
+)
+def test_one_shared_word_makes_neither_an_event_nor_a_topic(read, pair):
+    archive = read(*((0, Text("", text)) for text in pair))
+    assert archive.events == archive.topics == [1, 2]
+
+
+def test_one_shared_word_is_enough_when_there_is_little_else(read):
+    assert read((0, Text("Earthquake")), (0, Text("Earthquake hits"))).events == [1, 1]
+
+
 def test_a_sequel_is_a_new_event_of_the_same_topic(read):
     archive = read((0, FERRY), (0, RESCUE), (1, RATES), (9, INQUIRY))
     assert archive.events == [1, 1, 2, 3]

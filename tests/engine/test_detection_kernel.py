@@ -7,39 +7,48 @@ from scipy.sparse import csr_array
 from engine.topics import centroids
 from engine.topics.items import Items
 from engine.topics.merging import merge
-from engine.topics.rules import BACKGROUND_RANK, FITTED, MEMORY, QUIET, REACH
+from engine.topics.rules import BACKGROUND_RANK, FITTED, LONE_TERM, MEMORY, QUIET, REACH
 from engine.topics.single_pass import single_pass
 from engine.topics.textbook import textbook_pass
 
 
+def freshened(vector, sums, ages, patience):
+    remembered = sums * ((ages > -REACH) & (ages < MEMORY))[:, None]
+    total, near = remembered.sum(0), 1 / (1 + abs(ages) / patience) @ remembered
+    seen = vector * (total > 0)
+    fresh = seen * np.sqrt((near + QUIET) / (total + QUIET))
+    return fresh * np.linalg.norm(seen) / max(np.linalg.norm(fresh), 1e-9)
+
+
 def plain_pass(vectors, sizes, days, settled, rule, runs_on):
+    """Each item's group, nearest and score, and the echo, lag and size of either rival."""
     members = [[item] for item in range(settled)]
-    results = [(item, QUIET, 0, QUIET, -1) for item in range(settled)]
+    results = [(item, -1, *[0] * 7) for item in range(settled)]
     for item in range(settled, len(days)):
-        if not vectors[item].any():
-            results.append((len(members), QUIET, 0, QUIET, -1))
-            members.append([item])
-            continue
         sums = np.array([vectors[group].sum(0) for group in members])
-        lengths = np.linalg.norm(sums, axis=1) * np.linalg.norm(vectors[item])
-        cosines = sums @ vectors[item] / lengths.clip(1e-9)
+        lengths = (np.linalg.norm(sums, axis=1) * np.linalg.norm(vectors[item])).clip(1e-9)
+        cosines = sums @ vectors[item] / lengths
         ages = days[item] - np.array(
             [days[g].max() if runs_on else np.average(days[g], 0, sizes[g]) for g in members]
         )
-        size = np.array([sizes[group].sum() for group in members]).clip(1, rule.largest)
-        scores = cosines / np.sqrt(1 + abs(ages) / rule.patience) / size**rule.growth
-        scores[abs(ages) >= REACH] = 0
-        background = max(np.sort(scores)[-BACKGROUND_RANK], QUIET)
-        joins = scores.max() > rule.threshold * (background / QUIET) ** rule.crowding
-        group = scores.argmax() if joins else len(members)
+        size = np.array([sizes[group].sum() for group in members])
+        scores = cosines / np.sqrt(1 + abs(ages) / rule.patience) * (abs(ages) < REACH)
+        scores /= size.clip(1, rule.largest) ** rule.growth
+        best, background = scores.argmax(), max(np.sort(scores)[-BACKGROUND_RANK], QUIET)
+        joins = scores[best] > rule.threshold * (background / QUIET) ** rule.crowding
+        joins &= cosines[best] >= LONE_TERM or np.count_nonzero(sums[best] * vectors[item]) > 1
+        group = best if joins else len(members)
         members += [] if joins else [[]]
         members[group].append(item)
-        lag = abs(ages[scores.argmax()]) if scores.max() > QUIET else 0
-        echo = cosines[(ages > -REACH) & (ages < MEMORY)].max(initial=QUIET)
-        others = cosines * (ages > -REACH) * (ages < MEMORY) * (np.arange(len(ages)) != group)
+
+        cosines *= (ages > -REACH) & (ages < MEMORY)
+        others = cosines * (np.arange(len(ages)) != group)
         nearest = others.argmax() if others.max() > QUIET else -1
-        results.append((group, max(scores.max(), QUIET), lag, echo, nearest))
-    return np.array(results).T
+        echoes = sums @ freshened(vectors[item], sums, ages, rule.patience) / lengths
+        facts = np.array([echoes, abs(ages), size]) * (not runs_on)
+        rivals = [facts[:, by.argmax()] * (by.max() > QUIET) for by in (scores, cosines)]
+        results.append((group, nearest, scores[best] * joins, *np.transpose(rivals).ravel()))
+    return np.array(results)
 
 
 def random_vectors(random, shape, density):
@@ -55,13 +64,9 @@ def test_the_kernel_equals_a_plain_single_pass(rule, runs_on):
     sizes = random.integers(1, 9, 200).astype(float)
     days = random.random(200) * 30 + random.choice([0, 0, 100, 500], 200)
     found = single_pass(Items(csr_array(vectors), sizes, days, runs_on), 20, rule)
-    groups, scores, lags, echoes, nearest = plain_pass(vectors, sizes, days, 20, rule, runs_on)
-    assert 30 < groups.max() < 190
-    assert found.groups.tolist() == groups.tolist()
-    assert found.nearest.tolist() == nearest.tolist()
-    assert found.scores == pytest.approx(scores, abs=1e-5)
-    assert found.lags == pytest.approx(lags, abs=1e-5)
-    assert found.echoes == pytest.approx(echoes, abs=1e-5)
+    assert 30 < found.groups.max() < 190
+    expected = plain_pass(vectors, sizes, days, 20, rule, runs_on)
+    assert np.column_stack(found) == pytest.approx(expected, abs=1e-5)
 
 
 def test_a_stored_centroid_keeps_its_heaviest_terms():
