@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import attrgetter
 
 import numpy as np
@@ -21,6 +21,7 @@ from engine.vectors.similarity import unit
 
 FORMAT = 2
 SAMPLE = 10_000  # documents from which the latent space is learned
+CHECKED = 3000  # examples, about, on which the guide's suggestions are checked
 BATCH = 1000  # documents advised on at once, which bounds the memory that takes
 ENOUGH = 100  # examples of a category, after which the filer needs no help with it
 
@@ -30,6 +31,7 @@ GROWING, ADVISING = 15, 10  # how sharply a better fit is preferred
 NO_FIT = 0.2  # the fit at which a category is as likely as none at all
 NAME_WORTH, EXAMPLE_WORTH = 40, 10  # in unlabelled documents
 EQUAL_SAY = 50  # examples of a category at which the filer counts as much as the guide
+CREDIT = 0.5  # sure and right suggestions that the guide starts with in each category
 
 
 def _chances(fits: Floats, sharpness: float) -> Floats:
@@ -62,12 +64,12 @@ def _lessons(examples: Sequence[Example], tree: Tree) -> tuple[dict[int, Example
     return lessons, sizes
 
 
-def _members(lessons: Sequence[Example], categories: Sequence[int]) -> csr_array:
-    """(categories, lessons), with a one for each yes."""
+def _members(labels: Sequence[frozenset[int]], categories: Sequence[int]) -> csr_array:
+    """(categories, examples), with a one for each label."""
     rows = {category: row for row, category in enumerate(categories)}
-    members = dok_array((len(categories), len(lessons)), dtype=np.float32)
-    for column, lesson in enumerate(lessons):
-        for category in lesson.yes & rows.keys():
+    members = dok_array((len(categories), len(labels)), dtype=np.float32)
+    for column, own in enumerate(labels):
+        for category in own & rows.keys():
             members[rows[category], column] = 1
     return members.tocsr()
 
@@ -111,19 +113,43 @@ class Guide:
         if not latent:
             return None
         names, vectors = latent.vectors(worded).T.tocsr(), latent.vectors(unlabelled)
-        members, mentions = (
-            _members(list(lessons.values()), categories),
-            (vectors @ names).toarray(),
-        )
+        members = _members([one.yes for one in lessons.values()], categories)
+        mentions = (vectors @ names).toarray()
         known = members @ latent.places(latent.vectors(taught))
         prototypes = _grow(latent.places(vectors), mentions, known)
         hints = None
         if meaning:
             languages = worded_languages(unlabelled, mentions.any(axis=1), taught)
-            meaning = meaning._replace(examples=meaning.examples[list(lessons)])
-            hints = Hints.learn(meaning, categories, members, languages, share)
+            of_lessons = meaning._replace(examples=meaning.examples[list(lessons)])
+            hints = Hints.learn(of_lessons, categories, members, languages, share)
         trust = 1 / (1 + np.sqrt(sizes / EQUAL_SAY))
-        return cls(np.array(categories), trust, latent, names, prototypes, hints)
+        guide = cls(np.array(categories), trust, latent, names, prototypes, hints)
+        if not examples:
+            return guide
+        some = slice(None, None, 1 + len(examples) // CHECKED)
+        record = guide._record(examples[some], meaning.examples[some] if meaning else None)
+        return replace(guide, trust=trust * record)
+
+    def _record(self, examples: Sequence[Example], meanings: Floats | None) -> Floats:
+        """How far people's labels bear out its chances in each category: their slope, up to 1.
+
+        So a name with a second sense, such as "lead", loses its say as its suggestions prove wrong.
+        """
+        chances = _chances(self._fits([one.tokens for one in examples], meanings), ADVISING)
+        categories = self.categories.tolist()
+        is_yes = _members([one.yes for one in examples], categories).T.toarray()
+        is_no = _members([one.no for one in examples], categories).T.toarray()
+        is_complete = np.array([one.complete for one in examples], bool)[:, None]
+        chances *= is_yes + is_no + is_complete > 0
+        right, claimed = ((chances * other).sum(axis=0) for other in (is_yes, chances))
+        return np.minimum((right + CREDIT) / (claimed + CREDIT), 1)
+
+    def _fits(self, documents: Sequence[Tokens], meanings: Floats | None) -> Floats:
+        vectors = self.latent.vectors(documents)
+        fits = self.latent.places(vectors) @ self.prototypes.T + (vectors @ self.names).toarray()
+        if self.hints and meanings is not None:
+            return self.hints.added(fits, documents, meanings)
+        return fits
 
     def advise(
         self,
@@ -138,12 +164,7 @@ class Guide:
         advice = []
         for at in range(0, len(documents), BATCH):
             some = slice(at, at + BATCH)
-            vectors = self.latent.vectors(documents[some])
-            fits = (
-                self.latent.places(vectors) @ self.prototypes.T + (vectors @ self.names).toarray()
-            )
-            if self.hints and meanings is not None:
-                fits = self.hints.added(fits, documents[some], meanings[some])
+            fits = self._fits(documents[some], None if meanings is None else meanings[some])
             advice += self._advise(fits, verdicts[some])
         return advice
 

@@ -43,6 +43,22 @@ def test_a_name_finds_documents_that_do_not_contain_it(guide):
     assert not any(one.filed or one.category == ECONOMY for one in finance + sport)
 
 
+@pytest.mark.parametrize(
+    ("labels", "is_doubted"),
+    [
+        ({"yes": frozenset()}, True),
+        ({"yes": frozenset(), "no": frozenset([BANKS]), "complete": False}, True),
+        ({"yes": frozenset(), "no": frozenset([FOOD]), "complete": False}, False),
+        ({"yes": frozenset([BANKS])}, False),
+    ],
+)
+def test_a_name_loses_its_say_when_editors_turn_its_suggestions_down(labels, is_doubted):
+    examples = [Example(one, **labels) for one in stories(FINANCE, 5)]
+    guide = Guide.learn(wordings(), PARENTS, examples, stories(FINANCE) + stories(SPORT))
+    finance, sport = (found[0] for found in advice(guide, FINANCE, SPORT))
+    assert (finance.confidence < 0.2, sport.confidence > 0.9) == (is_doubted, True)
+
+
 def test_a_text_without_known_words_gets_no_suggestion(guide):
     assert advice(guide, "", "zyzzyva") == [[], []]
     assert advice(guide) == []
