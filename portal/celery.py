@@ -3,6 +3,7 @@
 import logging
 import os
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -10,6 +11,7 @@ from threading import Thread
 from typing import Any, NoReturn
 
 from celery import Celery
+from celery.exceptions import SecurityWarning
 from celery.signals import worker_init, worker_ready
 from django.conf import settings
 from django.db import Error, connection
@@ -30,6 +32,7 @@ PATIENT = 5  # more for the workers that nobody waits for
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 logger = logging.getLogger(__name__)
+warnings.simplefilter("ignore", SecurityWarning)  # of running as root, which `serve` says once
 
 app = Celery("galpi")
 app.conf.update(

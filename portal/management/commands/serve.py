@@ -77,6 +77,10 @@ class Command(Verb):
                 indexer.run()
             landing = self.load_sample() if demo else None
             if only in (None, "worker"):
+                if os.geteuid() == 0:
+                    self.say(
+                        "Run as root, Galpi has more rights than it needs. Give it its own account."
+                    )
                 for queue, pool in POOLS.items():
                     supervisor.start(
                         f"worker for {queue} jobs",
