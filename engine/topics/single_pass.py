@@ -13,9 +13,8 @@ from engine.arrays import Floats, Ints
 from engine.topics.items import Items
 from engine.topics.rules import BACKGROUND_RANK, LONE_TERM, MEMORY, QUIET, REACH, Rule
 
-Index = tuple[
-    Ints, Ints, Ints, Floats
-]  # each term's start and end, each posting's group and weight
+# Each term's start and end, and each posting's group and weight.
+Index = tuple[Ints, Ints, Ints, Floats]
 
 
 class Passage(NamedTuple):
