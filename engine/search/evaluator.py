@@ -146,7 +146,7 @@ class Evaluator:
                 key = fold(text)
                 return _starting("source_key", key) if is_prefix else having("source_key", key)
             case Words(text, "language"):
-                return having("language", text.lower())
+                return having("language", fold(text))
             case Words(text, "category"):
                 return having("category", *self._categories(text))
             case Words(is_prefix=True):

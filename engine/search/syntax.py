@@ -2,7 +2,7 @@
 
 import calendar
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
@@ -59,14 +59,22 @@ class Not:
 
 Node = Words | Near | Period | All | Some | Not
 
+# Full-width signs as ASCII. Not the quotation mark, which may stand inside a pair of narrow ones.
+_NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1) if chr(code) != '"'}
+_PHRASE = r'"[^"]*"|＂[^＂]*＂|[“„][^“”„]*[“”]|«[^«»]*»|「[^「」]*」|『[^『』]*』'
+# Pasted text brings zero-width spaces and direction marks, which count as spaces.
+_IN_WORD = r'[^\s\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff()"]'
+_IN_TEXT = rf"(?!{_PHRASE}){_IN_WORD}"  # Chinese puts no space before a quotation mark
 _TOKEN = re.compile(
-    r"""(?P<phrase>"[^"]*"|[“„][^“”]*[“”]|«[^«»]*»|「[^「」]*」)
-    |(?P<field>(?i:title|source|language|category|date))[:：]
-    |(?P<open>[(（])|(?P<close>[)）])
-    |(?P<operator>AND|OR|NOT|NEAR(?:/[0-9]{1,9})?)(?![^\s()"（）])
-    |(?P<word>[^\s()（）"]+)|(?P<stray>")""",
+    rf"""(?P<phrase>{_PHRASE})
+    |(?P<field>(?i:title|source|language|category|date)):
+    |(?P<open>\()|(?P<close>\))
+    |(?P<operator>AND|OR|NOT|NEAR(?:/[0-9]{{1,9}})?)(?!{_IN_TEXT})
+    |(?P<word>(?i:(?<=source:)|(?<=category:)){_IN_WORD}+|(?:{_IN_TEXT})+)|(?P<stray>")""",
     re.VERBOSE,
 )
+_PAUSE = re.compile(r"[、；。？！]|(?<!\d)，|，(?!\d)")  # nor any after these
+_STAR = re.compile(r"(?<![*＊])[*＊]+[,;.]?$")
 
 
 def check_length(text: str) -> None:
@@ -79,15 +87,21 @@ def parse(text: str, names: Iterable[tuple[int, int]] = ()) -> Node:
     check_length(text)
     for start, end in names:
         text = text[:start] + re.sub(r"\s", "\0", text[start:end]) + text[end:]
-    parser = _Parser(
-        [(str(t.lastgroup), t[str(t.lastgroup)].replace("\0", " ")) for t in _TOKEN.finditer(text)]
-    )
+    parser = _Parser(list(_tokens(text)))
     if not parser.tokens:
         return All(())
     node = parser.some("text", 0)
     if parser.tokens:
         raise QueryError(gettext("A closing bracket has no opening one."))
     return node
+
+
+def _tokens(text: str) -> Iterator[tuple[str, str]]:
+    """Words and phrases stay as they are written."""
+    for token in _TOKEN.finditer(text.translate(_NARROW)):
+        kind = str(token.lastgroup)
+        value = text[slice(*token.span())] if kind in ("word", "phrase") else token[kind]
+        yield kind, value.replace("\0", " ")
 
 
 class _Parser:
@@ -148,10 +162,14 @@ class _Parser:
                 else gettext("A word is missing at the end.")
             )
         if field == "date":
-            return _period(text.strip('"'))
+            return _period((text[1:-1] if kind == "phrase" else text).translate(_NARROW))
         if kind == "phrase":
             return Words(text[1:-1], field, is_quoted=True)
-        return Words(text.rstrip("*"), field, is_prefix=text.endswith("*"))
+        if field in ("text", "title"):
+            text, *rest = list(filter(None, _PAUSE.split(text))) or [text]
+            self.tokens += [("word", word) for word in reversed(rest)]
+        word, stars = _STAR.subn("", text)
+        return Words(word, field, is_prefix=bool(stars))
 
 
 def _near(left: Node, right: Node, distance: int) -> Node:

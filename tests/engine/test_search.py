@@ -9,6 +9,7 @@ from engine.search.evaluator import Evaluator
 from engine.search.index import Record
 from engine.search.query import QueryError
 from engine.search.reader import Reader
+from engine.search.syntax import Words, parse
 from engine.text.analysis import Analyser, analyse
 from engine.text.lexicon import Lexicon
 from engine.text.tokens import Text
@@ -117,6 +118,7 @@ def test_operators(query, expected):
         ('source:"the WIRE"', [0]),
         ("source:po*", [1]),
         ("language:ko", [2]),
+        ("language:ＫＯ", [2]),
         ("category:Energy", [0]),
         ("date:2026", [0, 1]),
         ("date:2026-02", [0]),
@@ -133,6 +135,30 @@ def test_fields(query, expected):
         Record(3, tokens[2]),
     ]
     assert sorted(hits(Evaluator(Reader.of(records), analyse), query)) == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("中国“芯片 产业”政策", '中国 "芯片 产业" 政策'),
+        ("“中国”OR「芯片」", '"中国" OR "芯片"'),
+        ("NOT«новые санкции»", 'NOT "новые санкции"'),
+        ("＂oil prices＂ 『gas prices』", '"oil prices" "gas prices"'),
+        ("中国，美国、芯片＊。", "中国 美国 芯片*"),
+        ("ｔｉｔｌｅ：（oil　ＯＲ　gas） NEAR／３ rise", "title:(oil OR gas) NEAR/3 rise"),
+        ("date：２０２６－０３ date:“2026”", "date:2026-03 date:2026"),
+        ("\ufeffsource:Wire\u200b \u200eOR\u200b pric*\u200b", "source:Wire OR pric*"),
+        ("negotiat*, oil", "negotiat* oil"),
+    ],
+)
+def test_a_query_from_another_keyboard_or_a_clipboard_means_the_same(typed, meant):
+    assert parse(typed) == parse(meant)
+
+
+def test_names_and_numbers_keep_their_signs():
+    assert parse("category:文化、体育") == Words("文化、体育", "category")
+    assert parse("source:Радио«Маяк»") == Words("Радио«Маяк»", "source")
+    assert parse("１，０００") == Words("１，０００")
 
 
 @pytest.mark.parametrize(
