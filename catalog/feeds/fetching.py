@@ -1,6 +1,7 @@
 """The part of a poll that waits for other servers. It runs in threads, without the database."""
 
 import logging
+import re
 import threading
 import time
 from contextlib import suppress
@@ -24,6 +25,7 @@ FEED_TYPES = ("application/atom+xml", "application/rss+xml", "application/feed+j
 
 _ACCEPT = {"Accept": f"{', '.join(FEED_TYPES)}, application/xml;q=0.9, */*;q=0.8"}
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+_ITEM_TAG = re.compile(rb"<(/?)(?:item|entry)[\s>]|</(?:channel|rss|feed|rdf:RDF)\s*>")
 # Parsers hold the interpreter's lock. A crowd of them would make others' requests run out of time.
 _parsing = threading.Semaphore(2)
 
@@ -98,10 +100,17 @@ def _refusal(status: int) -> str:
 def _read(address: str, response: Response) -> Answer:
     try:
         with _parsing:
-            channel = feeds.read(response.body, response.encoding)
+            channel = feeds.read(_whole_items(response.body), response.encoding)
     except BadFile as error:
         raise Trouble(_("The answer cannot be read: %s.") % error) from None
     return Answer(_next_address(address, response), response, channel)
+
+
+def _whole_items(body: bytes) -> bytes:
+    """XML may break off inside an item, whose first half would then replace its document."""
+    tags = list(_ITEM_TAG.finditer(body))
+    is_cut = tags and tags[-1][1] == b"" and body.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
+    return body[: tags[-1].start()] if is_cut else body
 
 
 def _next_address(address: str, response: Response) -> str:

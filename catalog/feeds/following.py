@@ -78,5 +78,7 @@ def twin_of(feed: Feed, address: str) -> str:
 
 def save(feed: Feed) -> None:
     """The feed is read afresh, so that new settings reach the items that it still lists."""
+    if not feed.source and not Feed.objects.filter(pk=feed.pk, title=feed.title).exists():
+        feed.items.update(fingerprint="")  # its name is their source
     feed.validators, feed.due, feed.editors_language = {}, timezone.now(), language_in_use()
     feed.save(update_fields=[*SETTINGS, "validators", "due", "editors_language"])

@@ -62,18 +62,22 @@ def _told_apart(feed: Feed, rows: list[Cells]) -> list[Cells]:
     """A feed may give each new notice the link or the GUID of the one before."""
     stored = feed.corpus.documents.filter(key__in=[row["id"] for row in rows])
     known = {key: (title, text) for key, title, text in stored.values_list("key", "title", "text")}
-    return [
-        row | {"id": digest(row["id"], row["title"], row["published"])[:32]}
-        if row["id"] in known and _is_another(row, *known[row["id"]])
-        else row
-        for row in rows
-    ]
+    return [_identified(row, *known[row["id"]]) if row["id"] in known else row for row in rows]
+
+
+def _identified(row: Cells, title: str, text: str) -> Cells:
+    if not _is_another(row, title, text):
+        return row
+    mark = row["published"] or (row["text"] if row["title"] == title else "")
+    return row | {"id": digest(row["id"], row["title"], mark)[:32]}
 
 
 def _is_another(row: Cells, title: str, text: str) -> bool:
-    if title in row["title"] or row["title"] in title:
+    """Without a link, a headline such as "Daily notice" may be all that two items share."""
+    has_texts, is_named = text and row["text"], row["url"] and (title or row["title"])
+    if (is_named or not has_texts) and (title in row["title"] or row["title"] in title):
         return False
-    has_other_text = not (text and row["text"]) or is_unrelated(("", row["text"]), ("", text))
+    has_other_text = not has_texts or is_unrelated(("", row["text"]), ("", text))
     return has_other_text and is_unrelated((row["title"], row["text"]), (title, text))
 
 

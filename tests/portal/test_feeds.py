@@ -308,3 +308,40 @@ def test_a_guid_that_is_used_again_for_other_news_overwrites_nothing(site):
         site.serve(rss(entry(title, text, guid="status")))
         site.poll()
     assert {"Strike", "Comet seen"} <= set(site.stored())
+
+
+@pytest.mark.parametrize("shared", [{"title": "Notice"}, {"title": "", "link": "http://a.test/"}])
+def test_notices_that_only_their_text_tells_apart_are_all_kept(site, shared):
+    site.follow()
+    texts = [STRIKE, COMET, "The library is closed on Monday for the annual stocktaking."]
+    for text in texts:
+        site.serve(rss(entry(description=text, **shared)))
+        site.poll()
+    assert site.stored("text") == sorted(texts)
+
+
+def test_a_bare_headline_that_grows_stays_one_document(site):
+    site.follow()
+    for title in ("Fire", "Fire closes the port"):
+        site.serve(rss(entry(title, guid="tag:a.test,2026:1")))
+        site.poll()
+    assert site.stored() == ["Fire closes the port"]
+
+
+def test_a_feed_that_breaks_off_inside_an_item_spoils_no_document(site):
+    site.follow()
+    strike = f"<item><guid>1</guid><title>Strike</title><description>{STRIKE}</description></item>"
+    later = rss(entry("Comet seen", COMET, guid="2"), strike)
+    for body in (rss(strike), later[:-60], later[: later.rindex(b"</guid>")]):
+        site.serve(body)
+        site.poll()
+    assert site.stored("text") == sorted([STRIKE, COMET])
+
+
+def test_a_new_name_becomes_the_source_of_the_items_still_listed(site):
+    site.serve(NEWS)
+    feed = site.poll(site.follow())
+    feed.title = "Port News"
+    following.save(feed)
+    site.poll()
+    assert site.stored("source") == ["Port News"]
