@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from django.core import signing
 from django.db.models import Q
 from django.http import HttpRequest
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationInfo, model_validator
 
 from portal.api.errors import Problem
 from portal.api.values import Text
@@ -25,6 +25,15 @@ class Page(BaseModel, Generic[Item]):
 class Paging(BaseModel):
     cursor: Text = Field("", description="The `next` of the page before.")
     limit: int = Field(50, ge=1, le=500)
+
+    @model_validator(mode="after")
+    def _nothing_else(self, info: ValidationInfo) -> Self:
+        """Ninja drops the parameters that it does not know, so a misspelt filter would list all."""
+        known = type(self).model_fields
+        for name in info.context["request"].GET if info.context else ():
+            if name not in known:
+                raise Problem(name, f"This list takes only {', '.join(known)}.")
+        return self
 
     def position(self, request: HttpRequest) -> list[Any]:
         try:

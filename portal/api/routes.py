@@ -21,6 +21,7 @@ _REFUSALS = {
     409: "It conflicts with what has happened since",
     413: "The body is too large",
     422: "A field is wrong",
+    503: "The search index or the database is not ready; try again",
 }
 
 
@@ -34,7 +35,7 @@ class Routes(Router):
     def add_api_operation(self, path: str, methods: Any, view: Any, **options: Any) -> None:  # type: ignore[override]
         auth: Token = options["auth"]
         content = {"application/json": {"schema": _ERRORS}}
-        codes = [401, 404, 422] if methods == ["GET"] else list(_REFUSALS)
+        codes = [401, 404, 422, 503] if methods == ["GET"] else list(_REFUSALS)
         codes += [403] * bool(auth.role)
         extra = {
             "parameters": self.parameters,

@@ -19,6 +19,12 @@ def call(desk):
     return Caller(desk.member(Role.EDITOR))
 
 
+def test_a_misspelt_filter_is_refused_and_lists_nothing(call):
+    assert call.refusal("GET", "documents", catgory=3) == (422, "catgory")
+    assert call.refusal("GET", "search", query="port") == (422, "query")
+    assert call.refusal("GET", "labels", category=3) == (422, "category")
+
+
 def test_an_id_that_pandas_gave_a_point_names_the_same_document(desk, call):
     call("POST", "documents", {"documents": [{"id": 101, "title": "Port strike"}]})
     again = call("POST", "documents", {"documents": [{"id": 101.0, "title": "Port strike ends"}]})
