@@ -36,6 +36,14 @@ def test_a_related_word_narrows_or_widens_the_search(page):
     assert "/terms/?q=coach" in found.text and "/clusters/new/?q=goal+OR+coach" in found.text
 
 
+def test_a_filter_shows_no_count_but_that_of_the_list_it_leads_to(page, desk, client):
+    desk.load([item(kind, kind, kind, categories=[f"Goods/{kind}"]) for kind in ("Tea", "Tin")])
+    found = page("search", category=desk.category("Goods/Tea").pk)
+    goods, tea = dict(found.context["facets"])["Category"]
+    assert (goods.count, tea.count) == (None, 1)
+    assert client.get(found.request["PATH_INFO"] + goods.address).context["total"] == 2
+
+
 def test_an_expanded_search_says_what_it_added(page):
     plain, found = page("search", q="halvern"), page("search", q="halvern", expand="on")
     assert "Added for halvern: " in found.text and set(listed(found)) >= set(listed(plain))

@@ -108,6 +108,8 @@ class Narrowing(forms.Form):
             "language": (OPTIONS, reader.values("language", OPTIONS)),
         }
         counts = {f: reader.estimate(found, f, *wanted[f]) if f in fields else {} for f in wanted}
+        for pk in above[:-1]:  # choosing one of these widens the list, by an unknown number
+            counts["category"].pop(pk, None)
         names = {pk: str(category) for pk, category in tree.categories.items()}
         names[UNFILED] = _("Not filed")
         below = [pk for pk in counts["category"] if pk in children]
