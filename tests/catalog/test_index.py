@@ -1,4 +1,6 @@
+import os
 import shutil
+from contextlib import suppress
 
 import pytest
 
@@ -40,6 +42,26 @@ def test_a_missing_or_damaged_index_is_built_again(desk, damage):
     for file in folder.glob(damage):
         file.write_bytes(b"rubbish")
     assert desk.search("comet") == ["comet"]
+
+
+def test_a_reader_that_is_open_during_a_rebuild_fails_nothing(desk, monkeypatch):
+    desk.load(overnight())
+    finder, shelf, rmdir = Finder(desk.corpus), Index(desk.corpus).shelf, os.rmdir
+    opened, left = shelf.open(), []
+
+    def reload_first(*path, **options):
+        """As a reader's own thread may, just when the folder has been emptied."""
+        with suppress(ValueError):
+            opened.reload()
+        left.extend(shelf.folder.iterdir())
+        rmdir(*path, **options)
+
+    (shelf.folder / "bookmark.json").unlink()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "rmdir", reload_first)
+        assert desk.search("comet") == ["comet"]
+    assert left
+    assert ids_of(finder.search("comet").matches) == ["comet"]
 
 
 def test_a_search_keeps_to_its_corpus(desk):
