@@ -1,4 +1,5 @@
 import random
+import re
 from datetime import date, timedelta
 
 import pytest
@@ -238,3 +239,16 @@ def test_breadth_is_previewed_before_it_is_saved(desk, editor):
     editor.post(address, {"breadth": 1})
     desk.corpus.refresh_from_db()
     assert desk.corpus.breadth == 1
+
+
+def test_the_topics_page_exports_the_period_that_it_shows(desk, client):
+    recent = [item(at, f"Notice{at}", "", "2026-03-04T08:00") for at in range(20)]
+    desk.load([*recent, item("old", "Long ago", "", "2020-03-04T08:00")])
+    client.force_login(desk.member(Role.READER))
+
+    def exported(query):
+        page = client.get(f"/c/main/topics/{query}").text
+        link = re.search(r'href="([^"]*export\.jsonl[^"]*)"', page)[1].replace("&amp;", "&")
+        return b"".join(client.get(link).streaming_content).count(b"\n")
+
+    assert [exported(query) for query in ("", "?ever=1", "?until=2021-01-01")] == [20, 21, 1]
