@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Max, Q, Value
@@ -55,6 +56,10 @@ def sift(feed: Feed, answer: Answer) -> Harvest:
         seen = {item.fingerprint for item in items}
         harvest.rows += _told_apart(feed, [row for row in rows if prints[row["id"]] not in seen])
         harvest.known |= {item.key: item.has_full_text for item in items}
+    if len(by_id) == 1:
+        harvest.rows = [
+            _renamed(row) if _follows_deleted(feed, row) else row for row in harvest.rows
+        ]
     return harvest
 
 
@@ -66,10 +71,21 @@ def _told_apart(feed: Feed, rows: list[Cells]) -> list[Cells]:
 
 
 def _identified(row: Cells, title: str, text: str) -> Cells:
-    if not _is_another(row, title, text):
-        return row
-    mark = row["published"] or (row["text"] if row["title"] == title else "")
+    return _renamed(row, title) if _is_another(row, title, text) else row
+
+
+def _renamed(row: Cells, former_title: str | None = None) -> Cells:
+    mark = row["published"] or (row["text"] if row["title"] == former_title else "")
     return row | {"id": digest(row["id"], row["title"], mark)[:32]}
+
+
+def _follows_deleted(feed: Feed, row: Cells) -> bool:
+    """For a feed of one item at a time. With the text gone, only its date shows that it is new."""
+    if not (feed.latest and row["published"]):
+        return False
+    written = datetime.fromisoformat(row["published"])
+    is_later = written.replace(tzinfo=written.tzinfo or feed.zone) > feed.latest
+    return is_later and feed.corpus.tombstones.filter(key=row["id"]).exists()
 
 
 def _is_another(row: Cells, title: str, text: str) -> bool:

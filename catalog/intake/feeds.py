@@ -43,6 +43,11 @@ class Entry:
     author: str
     tags: list[str]
 
+    @property
+    def page(self) -> str:
+        """RSS takes a GUID for the link unless told otherwise, even one that is a bare number."""
+        return "" if self.link == self.guid and "/" not in self.link else self.link
+
 
 @dataclass(frozen=True)
 class Channel:
@@ -64,7 +69,7 @@ class Channel:
                     "text": entry.text,
                     "published": _date(entry.date, dates),
                     "source": self.title[: LONGEST["source"]],
-                    "url": _address(base or self.site, entry.link),
+                    "url": _address(base or self.site, entry.page),
                     "author": entry.author,
                 }
                 | ({"categories": _names(entry.tags)} if categories else {})

@@ -345,3 +345,24 @@ def test_a_new_name_becomes_the_source_of_the_items_still_listed(site):
     following.save(feed)
     site.poll()
     assert site.stored("source") == ["Port News"]
+
+
+def test_a_feed_of_one_notice_goes_on_after_the_first_has_been_deleted(site, desk):
+    def publish(title, text, day):
+        site.serve(rss(entry(title, text, guid="notice", pubDate=f"2026-03-0{day}T09:00Z")))
+        site.poll()
+
+    site.follow()
+    publish("Strike", STRIKE, 1)
+    documents.delete(desk.corpus, site.stored("pk"))
+    publish("Strike, corrected", STRIKE, 1)
+    publish("Comet", COMET, 2)
+    publish("Comet", COMET, 2)
+    assert site.stored() == ["Comet"]
+
+
+def test_a_guid_that_is_no_address_becomes_no_link(site):
+    site.follow()
+    site.serve(rss("<item><guid>17</guid><title>Strike</title></item>"))
+    site.poll()
+    assert site.stored("url") == [""]
