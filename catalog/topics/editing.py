@@ -89,11 +89,15 @@ def _live(topic: Topic) -> list[int]:
 def take(corpus: Corpus, steps: Sequence[Step]) -> None:
     """In a transaction. Raises `Outdated`."""
     events, topics = set[int](), set[int]()
+    named = Report.objects.filter(pk__in=rows.among(pk for m, pk, *_ in steps if m == "report"))
+    pinned = set(named.filter(is_pinned=True).values_list("pk", flat=True))
     for model, pk, field, old, new in steps:
         row, is_flag = MODELS[model].objects.filter(pk=pk), isinstance(new, bool)
         # A copy may have followed its original already.
         is_done = Q(**{field: new}) if model == "report" else Q(pk__in=[])
         if not (row if is_flag else row.filter(Q(**{field: old}) | is_done)).update(**{field: new}):
+            if model == "report" and pk not in pinned:
+                continue  # it has been deleted, or edited into other news
             raise Outdated
         if model == "report" and not is_flag:
             events |= {old, new}

@@ -63,6 +63,8 @@ def pair(user: Any, documents: list[Document], is_together: bool) -> Edit:
 
 
 def restore_pairing(corpus: Corpus, ids: dict[str, int], before: bool | None, after: bool) -> None:
+    if corpus.documents.filter(pk__in=ids.values()).count() < 2:
+        return  # the pairing went with its document
     if not corpus.pairings.filter(**ids, is_together=after).exists():
         raise undo.CannotUndo(_("They have been regrouped since. Undo the later changes first."))
     set_pairing(corpus, ids, before)

@@ -88,3 +88,10 @@ def test_labels_and_a_merge_are_undone_though_one_of_their_documents_has_been_de
     assert more.labels.get().category == ports
     undo(labels)
     assert not more.labels.exists()
+
+
+def test_a_pairing_is_undone_though_one_of_its_documents_has_been_deleted(desk, editor):
+    edit = clusters.pair(editor, [desk.document("more"), desk.document("comet")], True)
+    documents.delete(desk.corpus, [desk.document("comet").pk])
+    undo(edit)
+    assert not desk.corpus.pairings.exists()

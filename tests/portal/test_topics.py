@@ -252,3 +252,20 @@ def test_the_topics_page_exports_the_period_that_it_shows(desk, client):
         return b"".join(client.get(link).streaming_content).count(b"\n")
 
     assert [exported(query) for query in ("", "?ever=1", "?until=2021-01-01")] == [20, 21, 1]
+
+
+@pytest.mark.parametrize("action", ["merge", "split"])
+def test_a_correction_is_undone_though_one_of_its_documents_was_deleted(desk, editor, action):
+    strike, comet = desk.document("strike"), group_of(desk, "comet")
+    regroup(editor, "event", strike.report.event_id, action=action, member=strike.pk, target=comet)
+    post(editor, "delete-document", strike.pk)
+    undo_last(desk)
+    assert together(desk) == [["comet"], ["more", "reprint"]]
+
+
+def test_a_split_is_undone_though_a_copy_was_edited_into_other_news(desk, editor):
+    strike = desk.document("strike")
+    regroup(editor, "event", strike.report.event_id, action="split", member=strike.pk)
+    desk.load([{"id": "reprint", "title": "Two tails", "text": COMET[:110]}])
+    undo_last(desk)
+    assert together(desk) == [["comet", "reprint"], ["more", "strike"]]
