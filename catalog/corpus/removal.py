@@ -12,6 +12,14 @@ def heirs_of(ids: list[int]) -> dict[int, int]:
     return dict(copies.order_by("-sequence").values_list("duplicate_of", "pk"))
 
 
+def successors_of(ids: list[int]) -> dict[int, int]:
+    """For each of the documents whose text stays in the corpus, its original afterwards."""
+    heirs, leaving = heirs_of(ids), set(ids)
+    copies = Document.objects.filter(pk__in=rows.among(ids), duplicate_of__isnull=False)
+    found = {pk: heirs.get(first, first) for pk, first in copies.values_list("pk", "duplicate_of")}
+    return heirs | {pk: original for pk, original in found.items() if original not in leaving}
+
+
 def remove(corpus: Corpus, ids: list[int]) -> set[int]:
     """In a transaction, for at most a chunk. Gives the events that have lost documents."""
     changelog.lock(corpus)

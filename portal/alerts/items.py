@@ -34,10 +34,10 @@ class Item:
 def items_of(channel: Channel, alerts: list[int]) -> list[Item]:
     corpus, items = channel.profile.corpus, []
     for alert in channel.alerts.filter(pk__in=alerts).select_related("document").order_by("pk"):
-        document = alert.document
+        document, known_by = alert.document, alert.former or alert.document_id
         items.append(
             Item(
-                id=uuid.uuid5(corpus.uuid, f"{channel.profile_id}/{document.pk}").urn,
+                id=uuid.uuid5(corpus.uuid, f"{channel.profile_id}/{known_by}").urn,
                 document=document.key,
                 title=line(document.title) or line(document.text) or line(document.key),
                 summary=line(document.text, SUMMARY),

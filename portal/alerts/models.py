@@ -104,6 +104,8 @@ class Alert(models.Model):
 
     channel = models.ForeignKey(Channel, models.CASCADE, related_name="alerts", db_index=False)
     document = models.ForeignKey(Document, models.CASCADE, related_name="+")
+    # The deleted document that set it off, by which feed readers still know it.
+    former = models.BigIntegerField(null=True)
     is_waiting = models.BooleanField()  # for a message
     created = models.DateTimeField(auto_now_add=True)
 

@@ -1,6 +1,6 @@
 """One alert for an event. Events merge and part, so a document's event is looked up anew."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from django.db.models import BigIntegerField, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
@@ -53,6 +53,21 @@ def hand_on(channel: Channel, alerts: QuerySet[Alert]) -> None:
     ):
         if heir := heirs.filter(news=news, document__gt=document).first():
             Alert.objects.filter(pk=pk).update(document=heir.document_id)
+
+
+def outlive(documents: list[int], successors: Mapping[int, int]) -> None:
+    """Before these are deleted, their alerts pass to a copy or to another report of the event.
+
+    Only a later report sends a waiting alert, as an earlier one may be older than the channel.
+    """
+    leaving = rows.among(documents)
+    staying = Report.objects.exclude(pk__in=leaving).order_by("pk").values_list("pk", flat=True)
+    for alert in Alert.objects.filter(document__in=leaving).annotate(news=NEWS):
+        pk, reports = alert.document_id, staying.filter(event=alert.news)
+        heir = successors.get(pk) or reports.filter(pk__gt=pk).first()
+        heir = heir or (None if alert.is_waiting else reports.last())
+        if heir and not Alert.objects.filter(channel=alert.channel_id, document=heir).exists():
+            Alert.objects.filter(pk=alert.pk).update(document=heir, former=alert.former or pk)
 
 
 def distinct(channel: Channel, alerts: QuerySet[Alert]) -> list[int]:

@@ -16,9 +16,10 @@ from catalog.jobs.queue import LONG, Task
 from catalog.jobs.running import Run
 from catalog.topics import regrouping
 from catalog.topics.editing import current
+from portal.alerts import once
 from portal.briefings import reports
 from portal.briefings.models import Item
-from portal.profiles.heirs import hand_down
+from portal.profiles import heirs
 from portal.profiles.models import Story
 
 EXPIRE = Task("portal.changes.documents.expire", gettext_noop("Delete expired documents"), LONG)
@@ -35,17 +36,25 @@ def delete(corpus: Corpus, ids: Iterable[int], bury: bool = True) -> int:
             found = corpus.documents.filter(pk__in=rows.among(chunk))
             keys = dict(found.values_list("pk", "key"))
             bulletins = set(found.exclude(bulletin=None).values_list("bulletin", flat=True))
-            heirs = removal.heirs_of(list(keys))
-            hand_down(corpus, heirs)
-            for original, heir in heirs.items():
-                corpus.clusterings.drop([heir])
-                Placement.objects.filter(document=original).update(document=heir)
-            regrouping.rebuild(corpus, removal.remove(corpus, list(keys)))
+            _remove(corpus, list(keys))
             corpus.bulletins.filter(pk__in=bulletins, stories=None).delete()
             if bury:
                 rows.insert(Tombstone, ["corpus", "key"], ((corpus.pk, k) for k in keys.values()))
         count += len(keys)
     return count
+
+
+def _remove(corpus: Corpus, ids: list[int]) -> None:
+    """What people have made of a text passes to the copy that stays."""
+    for original, heir in removal.heirs_of(ids).items():
+        places = Placement.objects.filter(document=original)
+        corpus.clusterings.filter(pk__in=places.values("clustering")).drop([heir])
+        places.update(document=heir)
+    successors = removal.successors_of(ids)
+    heirs.move(Item.objects.all(), "briefing", "document", successors)
+    once.outlive(ids, successors)
+    with heirs.handing_down(corpus, successors):
+        regrouping.rebuild(corpus, removal.remove(corpus, ids))
 
 
 def expired(corpus: Corpus) -> QuerySet[Document]:

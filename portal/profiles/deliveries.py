@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Max
+from django.db.models import Max, Q, QuerySet
 
 from catalog import rows
 from catalog.corpus.batch import Batch
 from catalog.corpus.models import Document
 from engine.text.tokens import Tokens
-from portal.profiles.models import Match, Reason
+from portal.profiles.models import Match, Reason, Vote
 
 BACKFILL = 200  # the newest past documents that a new or changed profile starts with
 
@@ -70,17 +70,34 @@ def decide(profile: int, document: Known, is_asked: bool, score: Score | None) -
 
 def deliver(deliveries: Iterable[Delivery]) -> None:
     """Of a document and its copies, only the first to come is kept; a firm one before a loose."""
-    rows.insert(Match, Delivery._fields, sorted(deliveries, key=lambda one: one.is_loose))
+    if not (due := sorted(deliveries, key=lambda one: one.is_loose)):
+        return
+    last = Match.objects.aggregate(last=Max("pk", default=0))["last"]
+    rows.insert(Match, Delivery._fields, due)
+    apply_votes(Match.objects.filter(pk__gt=last), (one.original for one in due))
+
+
+def with_copies(originals: Iterable[int]) -> QuerySet[Document]:
+    among = rows.among(set(originals))
+    return Document.objects.filter(Q(pk__in=among) | Q(duplicate_of__in=among))
+
+
+def apply_votes(arrivals: QuerySet[Match], originals: Iterable[int]) -> None:
+    """A new match takes over its reader's vote on the same text, and then counts as read."""
+    votes = Vote.objects.filter(document__in=with_copies(originals).values("pk")).order_by("pk")
+    found = votes.values_list("pk", "profile", "document", "document__duplicate_of")
+    if not (latest := {(profile, first or on): pk for pk, profile, on, first in found}):
+        return
+    for match in arrivals.filter(original__in=rows.among(original for _, original in latest)):
+        if pk := latest.get((match.profile_id, match.original)):
+            same = Vote.objects.filter(profile=match.profile_id, document=match.document_id)
+            same.exclude(pk=pk).delete()
+            Vote.objects.filter(pk=pk).update(document=match.document_id)
+            Match.objects.filter(pk=match.pk).update(is_read=True)
 
 
 def deliver_remaining(deliveries: Sequence[Delivery]) -> None:
-    """Those whose documents have not been deleted since they were judged.
-
-    One that the reader has voted on already arrives as read.
-    """
+    """Those whose documents have not been deleted since they were judged."""
     found = Document.objects.filter(pk__in=rows.among(one.document for one in deliveries))
     present = set(found.values_list("pk", flat=True))
-    last = Match.objects.aggregate(last=Max("pk", default=0))["last"]
     deliver(one for one in deliveries if one.document in present)
-    new = Match.objects.filter(pk__gt=last)
-    new.filter(new.with_vote()).update(is_read=True)

@@ -7,7 +7,7 @@ from catalog import rows
 from catalog.corpus import order
 from catalog.corpus.batch import Batch
 from catalog.search.finding import Finder
-from portal.profiles import learning
+from portal.profiles import heirs, learning
 from portal.profiles.criteria import Criteria
 from portal.profiles.deliveries import Delivery, Known, Score, decide, deliver, known_in
 from portal.profiles.learning import Learner, Pair
@@ -113,5 +113,8 @@ def _withdraw_lapsed(
         if (one.profile, one.document) in theirs or not (is_new or one.reason == Reason.ASKED)
     ]
     kept = {(one.profile, one.document) for one in [*due, *admitted(standing)]}
-    lapsed = (pk for pk, one in earlier.items() if (one.profile, one.document) not in kept)
-    Match.objects.filter(pk__in=rows.among(lapsed)).delete()
+    ids = (pk for pk, one in earlier.items() if (one.profile, one.document) not in kept)
+    lapsed = Match.objects.filter(pk__in=rows.among(ids))
+    lost = list(lapsed)
+    lapsed.delete()
+    heirs.replace(batch.corpus, lost, judged=batch.ids)

@@ -10,7 +10,7 @@ from portal.accounts.models import User
 from portal.alerts import outbox
 from portal.alerts.models import Alert, Channel, Message
 from portal.alerts.sending import SEND
-from portal.changes import events
+from portal.changes import documents, events
 from portal.profiles import editing
 from portal.profiles.models import Match, Profile, Vote
 from tests.news import SOUP, STRIKE, item
@@ -154,3 +154,17 @@ def test_the_page_names_what_is_missing(reader):
     assert re.search("administrator to set.*EMAIL_URL", reader.sees())
     answer = reader.client.post(reader.page, {"kind": "webhook", "url": "example.org/hook"})
     assert "must look like https://" in answer.text and not Channel.objects.exists()
+
+
+@pytest.mark.parametrize("is_sent", [True, False])
+def test_an_event_alerts_once_though_its_first_report_is_deleted(reader, receiver, is_sent):
+    desk, feed = reader.desk, reader.choose("feed")
+    reader.choose("webhook", url=receiver.url)
+    desk.load([strike(), more()])
+    ids = entries(feed, "id")
+    if is_sent:
+        send()
+    documents.delete(desk.corpus, [desk.document("strike").pk])
+    desk.load([strike(id="later", title="Halvern dockers stay out", text=strike()["text"][:150])])
+    send()
+    assert told(receiver) == ["strike" if is_sent else "more"] and entries(feed, "id") == ids

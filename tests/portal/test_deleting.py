@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from catalog.clusters import starting
 from catalog.corpus.models import Role
 from catalog.topics.models import Event
 from portal import pipeline
@@ -64,6 +65,33 @@ def test_the_first_copy_takes_the_originals_place_in_profiles(desk, editor):
     assert not rejecting.matches.listed().filter(document=reprint)
     assert taught.examples == [reprint.pk] and list(story.examples.all()) == [reprint]
     assert inbox(limited) == []
+
+
+def test_a_deleted_copy_leaves_its_match_and_vote_to_another_that_fits(desk, editor):
+    desk.load([overnight()[1] | {"id": "third", "published": "2026-03-04T12:00"}])
+    read, rejecting = (profile_of(desk, "dockers source:Post") for _ in range(2))
+    delivered = read.matches.get().document
+    read.matches.update(is_read=True)
+    voting.vote(rejecting, delivered, "no")
+    documents.delete(desk.corpus, [delivered.pk])
+    assert {delivered.key, *inbox(read)} == {"reprint", "third"} and not read.matches.unread()
+    editing.relearn(rejecting)
+    assert inbox(rejecting) == inbox(read) and not rejecting.matches.listed()
+
+
+def test_a_copy_takes_the_originals_place_among_saved_items_and_in_briefings(desk, client, editor):
+    strike, reprint = desk.document("strike"), desk.document("reprint")
+    post(client, "save", strike.pk)
+    chosen = choosing.add(desk.corpus, editor, strike)
+    documents.delete(desk.corpus, [strike.pk])
+    assert reprint.saves.get().user == editor and chosen.briefing.items.get().document == reprint
+
+
+def test_a_copy_stays_in_a_readers_clustering_that_its_deleted_original_was_not_in(desk, editor):
+    desk.load([row | {"source": "Post"} for row in labelled(3)])
+    check(run_job(starting.start(editor, desk.corpus, {"clusters": 2}, {"source": "Post"}, "")))
+    documents.delete(desk.corpus, [desk.document("strike").pk])
+    assert desk.corpus.clusterings.get().placements.filter(document__key="reprint")
 
 
 def test_an_original_is_deleted_after_an_edit_has_made_a_delivered_document_its_copy(desk, editor):

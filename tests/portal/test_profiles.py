@@ -156,3 +156,34 @@ def test_a_document_edited_into_a_copy_and_back_is_listed_as_what_it_is(desk):
     assert inbox(profile) == ["comet"]
     desk.load([other])
     assert inbox(profile) == ["comet", "other"]
+
+
+@pytest.mark.parametrize("is_past", [True, False])
+def test_a_vote_covers_the_same_text_when_that_is_delivered_later(desk, is_past):
+    strike, reprint = overnight()[:2]
+    desk.load([strike, reprint] if is_past else [strike])
+    profile = profile_of(desk, "dockers source:Post" if not is_past else "comet")
+    voting.vote(profile, desk.document("reprint" if is_past else "strike"), "no")
+    if is_past:
+        profile.query = "dockers source:Wire"
+        editing.save(profile)
+    else:
+        desk.load([reprint])
+    assert len(inbox(profile)) == 1 and not profile.matches.listed()
+
+
+@pytest.mark.parametrize("edit", [{"source": "Mail"}, {"title": "Soup", "text": "Leeks"}])
+def test_a_copy_that_still_fits_replaces_a_match_that_was_edited(desk, edit):
+    desk.load([*overnight(), overnight()[1] | {"id": "third", "published": "2026-03-04T12:00"}])
+    profile = profile_of(desk, "dockers source:Post")
+    (delivered,) = inbox(profile)
+    profile.matches.update(is_read=True)
+    desk.load([{"id": delivered} | edit])
+    assert {delivered, *inbox(profile)} == {"reprint", "third"} and not profile.matches.unread()
+
+
+def test_a_corrected_date_moves_a_match_in_its_inbox(desk):
+    desk.load(overnight())
+    profile = profile_of(desk, "comet OR dockers")
+    desk.load([{"id": "comet", "published": "2026-03-01"}])
+    assert profile.matches.earliest("day").document.key == "comet"
