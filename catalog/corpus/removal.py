@@ -21,12 +21,14 @@ def successors_of(ids: list[int]) -> dict[int, int]:
 
 
 def remove(corpus: Corpus, ids: list[int]) -> set[int]:
-    """In a transaction, for at most a chunk. Gives the events that have lost documents."""
+    """In a transaction, for at most a chunk. Gives the events whose originals have changed."""
     changelog.lock(corpus)
     documents = corpus.documents.filter(pk__in=rows.among(ids))
-    events = set(filter(None, documents.values_list("report__event", flat=True)))
+    heirs = heirs_of(ids)
+    touched = corpus.documents.filter(pk__in=rows.among([*ids, *heirs.values()]))
+    events = set(filter(None, touched.values_list("report__event", flat=True)))
     copies = list(Document.objects.filter(duplicate_of__in=rows.among(ids)).values_list("pk"))
-    for original, heir in heirs_of(ids).items():
+    for original, heir in heirs.items():
         Document.objects.filter(duplicate_of=original).update(duplicate_of=heir)
         Document.objects.filter(pk=heir).update(duplicate_of=None)
         corpus.sketches.filter(pk=original).update(document=heir)

@@ -94,6 +94,14 @@ def test_a_copy_stays_in_a_readers_clustering_that_its_deleted_original_was_not_
     assert desk.corpus.clusterings.get().placements.filter(document__key="reprint")
 
 
+def test_a_copy_in_another_event_counts_there_once_its_original_is_deleted(desk, editor):
+    strike, more = desk.document("strike"), desk.document("more")
+    events.move(editor, more.report.event, [more.pk])
+    desk.load([overnight()[0] | {"id": "more", "published": "2026-03-04T08:30"}])
+    documents.delete(desk.corpus, [strike.pk, desk.document("reprint").pk])
+    assert desk.document("more").report.event.size == 1
+
+
 def test_an_original_is_deleted_after_an_edit_has_made_a_delivered_document_its_copy(desk, editor):
     desk.load([item("soup", "Soup", SOUP, "2026-03-04T12:00")])
     profile = profile_of(desk, "comet OR soup")
