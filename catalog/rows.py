@@ -11,6 +11,7 @@ from django.db.models.expressions import RawSQL
 Item = TypeVar("Item")
 
 CHUNK = 2000  # ids in one IN clause, and rows in one transaction
+NO_ID = "-1"  # and not NULL, with which an `exclude` would leave nothing
 
 
 def chunked(items: Iterable[Item], size: int = CHUNK) -> Iterator[list[Item]]:
@@ -21,7 +22,7 @@ def chunked(items: Iterable[Item], size: int = CHUNK) -> Iterator[list[Item]]:
 
 def among(ids: Iterable[int]) -> RawSQL:
     """For an `__in` look-up. Django would spend 5 µs on each id, and SQLite limits their number."""
-    return RawSQL(",".join(map(str, map(int, ids))) or "NULL", [])
+    return RawSQL(",".join(map(str, map(int, ids))) or NO_ID, [])
 
 
 class MoreThan(int):
