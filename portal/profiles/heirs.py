@@ -50,7 +50,7 @@ def replace(corpus: Corpus, lost: Collection[Match], judged: Collection[int] = (
     """Put each withdrawn match back with the first copy that fits, other than the `judged` ones."""
     if not lost:
         return
-    others = with_copies(one.original for one in lost).exclude(pk__in=rows.among([0, *judged]))
+    others = with_copies(one.original for one in lost).exclude(pk__in=rows.among(judged))
     alike = defaultdict(list)
     for one in others.order_by("sequence").only("duplicate_of", "day"):
         alike[one.original_id].append(one)
