@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from engine.crew import Crew
 from engine.text import names
 from engine.text.lexicon import Lexicon
 from engine.text.scanned import Scanned
 from engine.text.tokens import WEIGHTLESS, Text, Tokens, has_weight
+
+AT_ONCE = 10_000_000  # characters, to bound memory; smaller slices stem the same words too often
 
 
 class Span(NamedTuple):
@@ -28,6 +31,12 @@ class Analyser:
             self._adopt(lexicon)
 
     def __call__(self, texts: Sequence[Text]) -> list[Tokens]:
+        slices = _slices(texts)
+        if len(slices) < 2:
+            return self._tokens(texts)
+        return list(chain.from_iterable(Crew().map(self._tokens, slices)))
+
+    def _tokens(self, texts: Sequence[Text]) -> list[Tokens]:
         found = self._scan(texts)
         return list(
             map(Tokens, found.languages, found.write(found.words), found.write(found.terms))
@@ -75,6 +84,14 @@ class Analyser:
         if self._replacements:
             found.terms = list(map(self._replacements.get, found.terms, found.terms))
         return found
+
+
+def _slices(texts: Sequence[Text]) -> list[Sequence[Text]]:
+    """Of about equal length."""
+    ends = np.cumsum([0, *(len(text.title) + len(text.text) for text in texts)])
+    shares = np.linspace(0, ends[-1], ends[-1] // AT_ONCE + 2)[1:-1]
+    cuts = sorted({0, *np.searchsorted(ends, shares).tolist(), len(texts)})
+    return [texts[first:end] for first, end in pairwise(cuts)]
 
 
 @lru_cache(maxsize=32)

@@ -3,6 +3,7 @@ import unicodedata
 
 import pytest
 
+from engine.text import analysis
 from engine.text.analysis import Analyser, analyse
 from engine.text.characters import compose
 from engine.text.lexicon import Lexicon
@@ -141,7 +142,8 @@ PIECES = [
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_any_batch_equals_its_texts_one_by_one_and_lines_up(seed):
+def test_any_batch_equals_its_texts_one_by_one_and_lines_up(seed, monkeypatch):
+    monkeypatch.setattr(analysis, "AT_ONCE", 10 ** (2 + seed))
     chance, analyser = random.Random(seed), Analyser(Lexicon(names=("New York", "a/b", "C++")))
     texts = [
         Text(*("".join(chance.choices(PIECES, k=chance.randrange(25))) for _ in "tt"))
