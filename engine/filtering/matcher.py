@@ -1,12 +1,14 @@
 """Score a batch of documents for every profile at once, through an inverted index of the batch."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
 from engine.arrays import Bools, Floats, Ints
+from engine.crew import Crew
 from engine.filtering import facets
 from engine.filtering.backdrop import Backdrop, places
 from engine.filtering.facets import Kind
@@ -16,7 +18,7 @@ from engine.text.tokens import Tokens
 from engine.vectors.counts import Counts
 
 AT_ONCE = 2048  # documents, so that a facet's sums stay in the processor's nearest cache
-ROOM = 1 << 22  # pairs that the kernel finds before it hands them over
+SHARE = 1000  # profiles for a thread at a time
 DENSE = 1 / 8  # a feature of more documents than this is quicker to add as a whole row
 
 _GUARDED = int(Kind.GUARDED)
@@ -69,17 +71,20 @@ class Matcher:
             raise IndexError("a pair names a profile or a document that was not given")
         parts: list[Found] = []
         for start in range(0, total, AT_ONCE):
-            index = self._index(features, start)
             owners, asked = pairs[pairs[:, 1] // AT_ONCE == start // AT_ONCE].T
-            bounds, done = np.searchsorted(owners, np.arange(count + 1)), 0
-            while done < count:
-                room = _room(min(ROOM, count * index.dense.shape[1]))
-                done, size = _match(self._profiles, index, bounds, asked - start, done, room)
-                room.documents[:size] += start
-                parts.append(Found._make(column[:size] for column in room))
-        if len(parts) == 1:
-            return parts[0]
+            bounds = np.searchsorted(owners, np.arange(count + 1))
+            work = partial(self._match, self._index(features, start), bounds, asked, start)
+            shares = [range(at, min(at + SHARE, count)) for at in range(0, count, SHARE)]
+            parts += Crew().map(work, shares)
         return Found._make(map(np.concatenate, zip(_room(0), *parts, strict=True)))
+
+    def _match(self, index: _Index, bounds: Ints, asked: Ints, start: int, share: range) -> Found:
+        room = _room(len(share) * index.dense.shape[1])
+        size = _score(
+            self._profiles, index, bounds[: share.stop + 1], asked - start, share.start, room
+        )
+        room.documents[:size] += start
+        return Found._make(column[:size].copy() for column in room)
 
     def _index(self, features: Counts, start: int) -> _Index:
         columns = features.matrix[start : start + AT_ONCE].tocsc()
@@ -124,17 +129,15 @@ def _add_up(profiles: _Profiles, facet: int, index: _Index, sums: Floats) -> Non
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _match(
+def _score(
     profiles: _Profiles, index: _Index, bounds: Ints, asked: Ints, first: int, found: Found
-) -> tuple[int, int]:
-    """Go on from a profile while there is room. Returns the next one, and the number of pairs."""
+) -> int:
+    """For the profiles from `first` on. Returns the number of pairs."""
     width, size, zero, least = index.dense.shape[1], 0, np.float32(0), np.float32(-NEAR)
     sums, best = np.empty(width, np.float32), np.empty(width, np.float32)
     dislike, is_asked = np.zeros(width, np.float32), np.zeros(width, np.bool_)
     owners, documents, scores, is_unwanted = found
     for profile in range(first, len(bounds) - 1):
-        if size + width > len(scores):
-            return profile, size
         start, end = profiles.firsts[profile], profiles.firsts[profile + 1]
         if bounds[profile] < bounds[profile + 1] or _GUARDED in profiles.kinds[start:end]:
             _add_up(profiles, start, index, dislike)
@@ -155,4 +158,4 @@ def _match(
             owners[pair], scores[pair] = profile, best[one]
             is_unwanted[pair] = is_asked[one] & (dislike[one] > 0) & (best[one] < 0)
             is_asked[one] = False
-    return len(bounds) - 1, size
+    return size

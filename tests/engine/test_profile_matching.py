@@ -59,10 +59,10 @@ def plainly(profile, vectors):
     return best, (penalty > 0) & (best < 0)
 
 
-@pytest.mark.parametrize(("seed", "at_once", "room"), [(0, 2048, 1 << 18), (1, 32, 40), (2, 7, 7)])
-def test_the_matcher_finds_what_plain_scoring_finds(monkeypatch, seed, at_once, room):
+@pytest.mark.parametrize(("seed", "at_once", "share"), [(0, 2048, 1000), (1, 32, 4), (2, 7, 1)])
+def test_the_matcher_finds_what_plain_scoring_finds(monkeypatch, seed, at_once, share):
     monkeypatch.setattr(matcher, "AT_ONCE", at_once)
-    monkeypatch.setattr(matcher, "ROOM", room)
+    monkeypatch.setattr(matcher, "SHARE", share)
     profiles, backdrop, documents, also = world(seed)
     plain = [plainly(one, features(documents, backdrop)) for one in profiles]
     scores, is_unwanted = map(np.array, zip(*plain, strict=True))
