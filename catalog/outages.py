@@ -12,6 +12,8 @@ NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 # Classes of PostgreSQL's SQLSTATE: connection, deadlock, lack of resources, shutdown or start-up.
 PASSING, DISK_FULL = ("08", "40", "53", "57P"), "53100"
 
+RETRY_AFTER = 10  # seconds after which a client that got a 503 should ask again
+
 
 def lacks_room(error: BaseException) -> bool:
     if isinstance(error, OSError):

@@ -11,8 +11,6 @@ from catalog import outages
 from catalog.search.index import NotReady
 from portal.api.errors import failure
 
-RETRY_AFTER = 10  # seconds
-
 logger = logging.getLogger(__name__)
 
 
@@ -31,5 +29,5 @@ class Unavailable(MiddlewareMixin):
         else:  # without the request, whose user is in the database
             page = render_to_string("status/unavailable.html", {"problem": problem})
             response = HttpResponse(page, status=503)
-        response["Retry-After"] = RETRY_AFTER
+        response["Retry-After"] = outages.RETRY_AFTER
         return response

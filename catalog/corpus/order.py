@@ -7,11 +7,12 @@ from statistics import median_low
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet, Subquery
+from django.db.models import F, QuerySet, Subquery
 
 from catalog import rows
 from catalog.corpus import changelog
 from catalog.corpus.batch import Batch
+from catalog.corpus.copies import with_copies
 from catalog.corpus.models import Analysis, Corpus, Cursor, Document, Import, SetAside
 
 SECONDS_A_DAY = 86_400
@@ -35,7 +36,7 @@ class Line:
     @classmethod
     def of(cls, corpus: Corpus, only: list[int] | None = None) -> "Line":
         """With `only`, those documents and their copies, so an import under way keeps its order."""
-        waiting = corpus.documents.all() if only is None else _with_copies(only)
+        waiting = corpus.documents.all() if only is None else with_copies(only)
         by_date = waiting.filter(sequence=None).order_by(F("published").asc(nulls_last=True), "pk")
         ids, days = array("q"), array("d")
         for pk, published in by_date.values_list("pk", "published").iterator():
@@ -66,10 +67,6 @@ class Line:
 
 def _end_of_part(after: int) -> int:
     return (after // PART + 1) * PART
-
-
-def _with_copies(ids: list[int]) -> QuerySet[Document]:
-    return Document.objects.filter(Q(pk__in=rows.among(ids)) | Q(duplicate_of__in=rows.among(ids)))
 
 
 def admit(origin: Import, only: list[int]) -> None:
@@ -114,7 +111,7 @@ def refile(corpus: Corpus) -> None:
 
 def withdraw(corpus: Corpus, documents: list[int]) -> None:
     """Send edited documents through the pipeline again, with those that were their copies."""
-    _with_copies(documents).update(sequence=None)
+    with_copies(documents).update(sequence=None)
     Analysis.objects.filter(pk__in=rows.among(documents)).update(version=OUTDATED)
     SetAside.objects.filter(document__in=rows.among(documents)).delete()
     corpus.sketches.filter(pk__in=rows.among(documents)).delete()

@@ -131,9 +131,10 @@ def _labels(field: str, given: Cells, tree: Tree) -> list[str]:
 
 def _truth(value: Any) -> bool | None:
     word = "" if value is None else str(value).strip().lower()
-    if word and truth_of(word) is None:
+    truth = truth_of(word)
+    if word and truth is None:
         raise BadRow(_("complete is %r, and must be true or false") % word[:20], "complete")
-    return truth_of(word)
+    return truth
 
 
 def record_of(line: int, cells: Cells, dates: Dates, tree: Tree) -> Record:

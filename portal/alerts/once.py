@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from django.db.models import BigIntegerField, Exists, OuterRef, Q, QuerySet
+from django.db.models import BigIntegerField, Exists, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
 
 from catalog import rows
-from catalog.corpus.models import Document
+from catalog.corpus.copies import with_copies
 from catalog.topics.models import Report
 from portal.alerts.models import Alert, Channel
 from portal.profiles.models import Match
@@ -21,9 +21,8 @@ NEWS = Coalesce(
 
 def first_alerts(channels: Iterable[int], news: Collection[int]) -> dict[tuple[int, int], int]:
     """The earliest alert for each channel and piece of news that has one."""
-    originals = rows.among(-one for one in news if one < 0)
     reports = Report.objects.filter(event__in=rows.among(one for one in news if one > 0))
-    families = Document.objects.filter(Q(pk__in=originals) | Q(duplicate_of__in=originals))
+    families = with_copies(-one for one in news if one < 0)
     alerts = Alert.objects.filter(channel__in=rows.among(channels)).order_by("-pk")
     return {
         (channel, one): pk

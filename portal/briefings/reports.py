@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce, Left
 from django.utils.text import Truncator
 
 from catalog import rows
+from catalog.corpus.copies import with_copies
 from catalog.corpus.models import Document
 from catalog.topics.models import Mention, Report
 from engine.text.characters import compose
@@ -40,9 +41,9 @@ class Article:
         return [self, *self.copies]
 
 
-def _articles(which: Q) -> list[Article]:
+def _articles(documents: QuerySet[Document]) -> list[Article]:
     """Oldest first."""
-    found = Document.objects.filter(which).order_by(F("published").asc(nulls_last=True), "pk")
+    found = documents.order_by(F("published").asc(nulls_last=True), "pk")
     columns = "pk", "key", "duplicate_of", "analysis__language", "source", "published", "url"
     return [Article(*row) for row in found.values_list(*columns, "title", Left("text", OPENING))]
 
@@ -61,7 +62,8 @@ def events_by_document(events: Iterable[int]) -> dict[int, set[int]]:
 def of_events(events: Iterable[int]) -> dict[int, list[Article]]:
     """Each event's reports, with copies under their originals."""
     events_of = events_by_document(events)
-    articles = {one.id: one for one in _articles(Q(pk__in=rows.among(events_of)))}
+    documents = Document.objects.filter(pk__in=rows.among(events_of))
+    articles = {one.id: one for one in _articles(documents)}
     found = defaultdict(list)
     for article in articles.values():
         if article.original in articles:
@@ -75,9 +77,8 @@ def of_events(events: Iterable[int]) -> dict[int, list[Article]]:
 def of_documents(documents: Iterable[Document]) -> dict[int, Article]:
     """Each document, with the others that have its text."""
     originals = {one.pk: one.original_id for one in documents}
-    among = rows.among(originals.values())
     alike, found = defaultdict(list), {}
-    for article in _articles(Q(pk__in=among) | Q(duplicate_of__in=among)):
+    for article in _articles(with_copies(originals.values())):
         alike[article.original or article.id].append(article)
         if article.id in originals:
             found[article.id] = article

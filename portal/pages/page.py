@@ -18,6 +18,7 @@ from catalog.corpus.models import Corpus, Role
 from catalog.jobs.models import ACTIVE
 from catalog.jobs.queue import NETWORK
 from catalog.meaning.encoding import Unavailable
+from catalog.outages import RETRY_AFTER
 from catalog.search.index import NotReady, hurried
 from portal.accounts.preferences import clock
 from portal.changes.models import Edit
@@ -27,7 +28,6 @@ View = Callable[..., HttpResponse]
 
 PAGE_SIZE = 20
 LAST_PAGE = 500  # further on, people narrow by date
-RELOAD = 10  # seconds between looks at an index that is being built
 
 
 def corpus_page(role: Role = Role.READER) -> Callable[[View], View]:
@@ -77,7 +77,7 @@ def show(request: HttpRequest, corpus: Corpus, template: str, **context: Any) ->
 def _wait_for_index(request: HttpRequest, corpus: Corpus, problem: NotReady) -> HttpResponse:
     response = show(request, corpus, "status/building.html", problem=problem)
     response.status_code = 503
-    response["Retry-After"] = response["Refresh"] = RELOAD
+    response["Retry-After"] = response["Refresh"] = RETRY_AFTER
     return response
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, QuerySet
 
 from catalog import rows
 from catalog.corpus.batch import Batch
+from catalog.corpus.copies import with_copies
 from catalog.corpus.models import Document
 from engine.text.tokens import Tokens
 from portal.profiles.models import Match, Reason, Vote
@@ -75,11 +76,6 @@ def deliver(deliveries: Iterable[Delivery]) -> None:
     last = Match.objects.aggregate(last=Max("pk", default=0))["last"]
     rows.insert(Match, Delivery._fields, due)
     apply_votes(Match.objects.filter(pk__gt=last), (one.original for one in due))
-
-
-def with_copies(originals: Iterable[int]) -> QuerySet[Document]:
-    among = rows.among(set(originals))
-    return Document.objects.filter(Q(pk__in=among) | Q(duplicate_of__in=among))
 
 
 def apply_votes(arrivals: QuerySet[Match], originals: Iterable[int]) -> None:

@@ -10,10 +10,11 @@ from django.db.models import F
 
 from catalog import rows
 from catalog.corpus.batch import Batch
+from catalog.corpus.copies import with_copies
 from catalog.corpus.models import Corpus, Document
 from catalog.search.finding import Finder
 from portal.profiles.criteria import Criteria
-from portal.profiles.deliveries import apply_votes, with_copies
+from portal.profiles.deliveries import apply_votes
 from portal.profiles.models import Match, Profile, Reason, Saved, Story, Vote
 
 
